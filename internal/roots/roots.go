@@ -1,0 +1,37 @@
+// Package roots lists the static variables that can hold handles, so that a
+// leak check can tell what they keep alive from what has leaked.
+package roots
+
+import (
+	"reflect"
+	"runtime"
+	"sync"
+	"weak"
+)
+
+// Holds reports whether a value of the type can hold handles. Package metadata
+// sets it while it is initialised; a program without that package has no handles.
+var Holds = func(reflect.Type) bool { return false }
+
+// variables maps a weak.Pointer[T] to a func() reflect.Value that loads it.
+var variables sync.Map
+
+// Add lists the variable at p, for as long as the program can reach it.
+func Add[T any](p *T) {
+	if !Holds(reflect.TypeFor[T]()) {
+		return
+	}
+	key := weak.Make(p)
+	load := func() reflect.Value { return reflect.ValueOf(key.Value()) }
+	if _, listed := variables.LoadOrStore(key, load); !listed {
+		runtime.AddCleanup(p, variables.Delete, any(key))
+	}
+}
+
+// All yields a pointer to each listed variable.
+func All(yield func(reflect.Value) bool) {
+	variables.Range(func(_, load any) bool {
+		p := load.(func() reflect.Value)()
+		return p.IsNil() || yield(p)
+	})
+}

@@ -1,0 +1,5 @@
+//go:build purego
+
+package goroutine
+
+func quickID() int64 { return traceID() }

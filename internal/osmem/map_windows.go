@@ -1,0 +1,45 @@
+package osmem
+
+import (
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// CanMap reports whether Map works on this system.
+const CanMap = true
+
+// Map returns at least size zeroed bytes at a multiple of align, a power of two.
+// Size must be positive, and size+align must fit an int.
+func Map(size, align uintptr) (Region, error) {
+	size = RoundUp(size, uintptr(os.Getpagesize()))
+	base, err := windows.VirtualAlloc(0, size+align, windows.MEM_RESERVE, windows.PAGE_READWRITE)
+	if err != nil {
+		return Region{}, os.NewSyscallError("VirtualAlloc", err)
+	}
+	// The addresses are outside the Go heap, so they can be made from integers.
+	r := Region{Start: unsafe.Add(nil, RoundUp(base, align)), Size: size, base: unsafe.Add(nil, base)}
+	if _, err := windows.VirtualAlloc(uintptr(r.Start), size, windows.MEM_COMMIT, windows.PAGE_READWRITE); err != nil {
+		r.Unmap()
+		return Region{}, os.NewSyscallError("VirtualAlloc", err)
+	}
+	return r, nil
+}
+
+// Unmap ends r.
+func (r Region) Unmap() {
+	_ = windows.VirtualFree(uintptr(r.base), 0, windows.MEM_RELEASE) // fails only for a bad address
+}
+
+// Discard gives the memory of whole pages of a Region back to the system. They
+// stay usable, and hold zeros, or their old contents if the system declined.
+func Discard(p unsafe.Pointer, size uintptr) {
+	_, _ = windows.VirtualAlloc(uintptr(p), size, windows.MEM_RESET, windows.PAGE_READWRITE)
+	// Unlocking pages that are not locked reports an error, and takes them out of
+	// the working set.
+	_ = windows.VirtualUnlock(uintptr(p), size)
+}
+
+// KeepPagesSmall is needed only on Linux.
+func (Region) KeepPagesSmall() {}

@@ -1,0 +1,93 @@
+package alloc
+
+import (
+	"math/bits"
+	"os"
+
+	"github.com/swiftrt/swiftrt/internal/osmem"
+)
+
+const (
+	minAlign     = 16
+	maxClassSize = 1 << 20
+
+	// Class 0 marks memory that holds no block, and wholeClass a span that is one
+	// block of any size. The size classes follow.
+	wholeClass = 1
+	firstClass = 2
+	numClasses = 106
+
+	// Sizes up to fineLimit find their class in steps of minAlign, and larger ones
+	// in steps of coarseStep.
+	fineLimit  = 16 << 10
+	coarseStep = 4 << 10
+)
+
+// A sizeClass is the shape of the spans whose blocks have one size.
+type sizeClass struct {
+	size    uint32 // of a block
+	inverse uint32 // 2^32 / size, rounded up, which divides a multiple of size exactly
+	weight  uint32 // the bytes that one block can keep resident: its span, in whole pages
+	blocks  uint16 // in a span
+	units   uint16 // in a span
+}
+
+var (
+	classes     [1 << 8]sizeClass // long enough that a uint8 needs no bounds check
+	fineClass   [fineLimit/minAlign + 1]uint8
+	coarseClass [maxClassSize/coarseStep + 1]uint8
+
+	pageSize = uintptr(os.Getpagesize())
+)
+
+// There are four classes to each doubling, but never more than a unit apart.
+// Every step is a power of two that divides its size, so a request that has been
+// rounded up to its alignment falls in a class whose blocks are all so aligned.
+func init() {
+	classes[wholeClass].blocks = 1
+	fine, coarse := 0, 0
+	for class, size := uint8(firstClass), minAlign; size <= maxClassSize; class++ {
+		classes[class] = shape(size)
+		for ; fine < len(fineClass) && fine*minAlign <= size; fine++ {
+			fineClass[fine] = class
+		}
+		for ; coarse*coarseStep <= size; coarse++ {
+			coarseClass[coarse] = class
+		}
+		size += min(max(1<<bits.Len(uint(size))/8, minAlign), unitSize)
+	}
+}
+
+// shape picks the shortest span that leaves at most an eighth unused. Short spans
+// matter because one block in a cache keeps its whole span resident.
+func shape(size int) sizeClass {
+	for bytes := unitSize; ; bytes += unitSize {
+		blocks := bytes / size
+		if blocks > inlineTags {
+			blocks = bytes / (size + tagSize)
+		}
+		if bytes-blocks*size <= bytes/8 {
+			return sizeClass{
+				size:    uint32(size),
+				inverse: ^uint32(0)/uint32(size) + 1,
+				weight:  uint32(osmem.RoundUp(uintptr(bytes), pageSize)),
+				blocks:  uint16(blocks),
+				units:   uint16(bytes / unitSize),
+			}
+		}
+	}
+}
+
+// hasClass reports whether a request is valid and has a size class.
+func hasClass(size, mask int) bool {
+	return uint(size) <= maxClassSize && uint(mask+1) <= unitSize && mask&(mask+1) == 0
+}
+
+// classOf returns the class of a request that has one.
+func classOf(size, mask int) uint8 {
+	last := uint(max(size-1, 0) | max(mask, 0)) // the offset of the last byte, once padded
+	if last < fineLimit {
+		return fineClass[last/minAlign+1]
+	}
+	return coarseClass[last/coarseStep+1]
+}

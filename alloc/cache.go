@@ -1,15 +1,9 @@
 package alloc
 
-import (
-	"sync"
-	"sync/atomic"
-	"unsafe"
-
-	"github.com/swiftrt/swiftrt/internal/percpu"
-)
+import "unsafe"
 
 const (
-	cacheDepth = 64             // blocks of one class
+	cacheDepth = 64             // blocks in the stack of one class
 	batchSize  = cacheDepth / 2 // blocks that move to or from the spans at once
 	// cacheBudget bounds the memory that a cache keeps resident. Nothing else can
 	// empty an idle P's cache, so it counts not the blocks but the spans that they
@@ -17,68 +11,37 @@ const (
 	cacheBudget = 2 << 20
 )
 
-// A block is a free block that is off its span's free list. It holds no pointer,
-// so the collector has nothing to do when one is stored.
-type block struct {
-	addr   uintptr
-	tag    uint32 // the offset of its tag in the segment
-	weight uint32 // its share of the cache's budget
-}
-
-// A cache is the free blocks of one P, which uses it only while pinned.
+// A cache is the free blocks of one P, which uses it only while pinned. It holds
+// no pointers, so the collector neither scans it nor sees a store to it. The zero
+// value has no room, so it stays empty until makeRoom finds it, listed in caches.
 type cache struct {
 	// These count this P's allocations less its frees, modulo the word size.
 	// ReadStats loads them at any time, which is sound for a single word.
 	blocks, bytes uintptr
 
-	weight uint32
-	victim uint8 // the class that was last emptied to meet the budget
-	depth  [numClasses]uint8
+	room   uint32 // what is left of the budget
+	funded bool   // whether it has been given the budget
+	victim uint8  // the class that last gave way to make room
+	slots  [numClasses]slot
 	stacks [numClasses][cacheDepth]block
 }
 
-// caches is indexed by P. It is replaced, never changed, as more Ps turn up.
-var (
-	caches   atomic.Pointer[[]*cache]
-	addingMu sync.Mutex
-)
-
-func allCaches() []*cache {
-	if all := caches.Load(); all != nil {
-		return *all
-	}
-	return nil
+// A block is a free block that is off its span's free list.
+type block struct {
+	addr   uintptr
+	tag    uint32 // the offset of its tag in the segment
+	weight uint32 // its share of the budget
 }
 
-// cacheOf returns a pinned P's cache, or nil if it has none yet.
-func cacheOf(pin int) *cache {
-	if all := allCaches(); uint(pin) < uint(len(all)) {
-		return all[pin]
-	}
-	return nil
-}
-
-// pinCache pins the goroutine to a P that has a cache.
-func pinCache() (*cache, int) {
-	for {
-		pin := percpu.Pin()
-		if c := cacheOf(pin); c != nil {
-			return c, pin
-		}
-		percpu.Unpin(pin)
-		addCache(pin)
-	}
-}
-
-func addCache(pin int) {
-	addingMu.Lock()
-	defer addingMu.Unlock()
-	if old := allCaches(); cacheOf(pin) == nil {
-		all := make([]*cache, max(len(old), pin+1))
-		copy(all, old)
-		all[pin] = new(cache)
-		caches.Store(&all)
-	}
+// A slot holds one block of a class, in front of the stack. Once it has lent the
+// block out, it remembers where the block's records are, and so can take it back
+// with no search. Either way it is charged to the budget, unless addr is 0.
+type slot struct {
+	addr, tag uintptr
+	unit      uintptr // the record of the unit that holds addr
+	tag0      uint32  // the unit's, when the block was put here
+	full      bool
+	depth     uint8 // of the class's stack
 }
 
 func (c *cache) count(blocks, bytes int) {
@@ -86,117 +49,113 @@ func (c *cache) count(blocks, bytes int) {
 	c.bytes += uintptr(bytes)
 }
 
-// countAnywhere is count for a goroutine that is not pinned.
-func countAnywhere(blocks, bytes int) {
-	c, pin := pinCache()
-	c.count(blocks, bytes)
-	percpu.Unpin(pin)
+// lend makes the block in a full slot live.
+func (s *slot) lend(live tag) unsafe.Pointer {
+	addr, t := s.addr, s.tag
+	s.full = false
+	*(*tag)(pointer(t)) = live
+	return pointer(addr)
 }
 
-// weigh returns what a block of s would add to the cache's weight: nothing if it
-// would lie on top of another from the same span.
-func (c *cache) weigh(s *span) uint32 {
-	class := &classes[s.class]
-	if n := c.depth[s.class]; n > 0 && c.stacks[s.class][(n-1)%cacheDepth].addr-s.start() < uintptr(class.units)*unitSize {
-		return 0
+// lent reports whether addr, which is not 0, is the slot's block and has the given
+// tag. The block may have been freed on another P since, and its span dissolved,
+// so the tag is believed only if the unit is still cut up in the same way.
+func (s *slot) lent(addr uintptr, class uint8, live tag) bool {
+	unit := (*span)(pointer(s.unit))
+	return s.addr == addr && unit.class == class && unit.tag0 == s.tag0 && *(*tag)(pointer(s.tag)) == live
+}
+
+// fill puts b in a slot that is charged and not full.
+func (s *slot) fill(b block, unit *span) {
+	s.addr, s.tag = b.addr, b.addr&^(segmentSize-1)+uintptr(b.tag)
+	s.unit, s.tag0, s.full = unit.addr(), unit.tag0, true
+}
+
+// push stacks b if there is room. It weighs nothing if it lies on top of a block
+// that starts in the same unit, and so in the same span.
+func (c *cache) push(class uint8, b block) bool {
+	n, stack := c.slots[class].depth, &c.stacks[class]
+	if n == 0 || stack[(n-1)%cacheDepth].addr^b.addr >= unitSize {
+		b.weight = classes[class].weight
 	}
-	return class.weight
+	if n >= cacheDepth || b.weight > c.room {
+		return false
+	}
+	c.slots[class].depth++
+	c.room -= b.weight
+	stack[n] = b
+	return true
 }
 
-func (c *cache) hasRoom(class uint8, blocks int, weight uint32) bool {
-	return int(c.depth[class])+blocks <= cacheDepth && c.weight+weight <= cacheBudget
-}
-
-func (c *cache) push(class uint8, b block) {
-	n := c.depth[class]
-	c.stacks[class][n%cacheDepth] = b
-	c.depth[class] = n + 1
-	c.weight += b.weight
+// pushAll stacks blocks of one span, for which there must be room.
+func (c *cache) pushAll(class uint8, blocks []block) {
+	if len(blocks) > 0 {
+		blocks[0].weight = classes[class].weight
+		c.room -= blocks[0].weight
+		depth := &c.slots[class].depth
+		*depth += uint8(copy(c.stacks[class][*depth:], blocks))
+	}
 }
 
 func (c *cache) pop(class uint8) block {
-	n := c.depth[class] - 1
+	n := c.slots[class].depth - 1
 	b := c.stacks[class][n%cacheDepth]
-	c.depth[class] = n
-	c.weight -= b.weight
+	c.slots[class].depth = n
+	c.room += b.weight
 	return b
 }
 
-// handOut makes b a live block of the given size.
-func (c *cache) handOut(b block, class uint8, size int) unsafe.Pointer {
-	*tagAt(b.addr, b.tag) = liveTag | tag(classes[class].size-uint32(size))
-	c.count(1, size)
+// handOut makes b live.
+func (b block) handOut(live tag) unsafe.Pointer {
+	*tagAt(b.addr, b.tag) = live
 	return pointer(b.addr)
 }
 
-// allocCached is the common path of SlowAlloc, for when that has more to do.
-func allocCached(class uint8, size int) (unsafe.Pointer, error) {
-	c, pin := pinCache()
-	if c.depth[class] == 0 {
-		percpu.Unpin(pin)
-		return refillSlow(class, size)
+// store caches b wherever there is room, the slot first.
+func (c *cache) store(class uint8, b block) bool {
+	s, weight := &c.slots[class], classes[class].weight
+	if s.full || s.addr == 0 && weight > c.room {
+		return c.push(class, b)
 	}
-	p := c.handOut(c.pop(class), class, size)
-	percpu.Unpin(pin)
-	return p, nil
-}
-
-// refillSlow allocates from a span, and caches more of its blocks for next time.
-func refillSlow(class uint8, size int) (unsafe.Pointer, error) {
-	var room [batchSize]block
-	s, blocks, err := takeBlocks(class, room[:])
-	if err != nil {
-		return nil, memoryError(size, err)
+	if s.addr == 0 {
+		c.room -= weight
 	}
-	last := len(blocks) - 1
-	c, pin := pinAndStore(s, blocks[:last])
-	p := c.handOut(blocks[last], class, size)
-	percpu.Unpin(pin)
-	return p, nil
+	s.fill(b, recordOf(b.addr))
+	return true
 }
 
-func freeSlow(s *span, b block, size int) {
-	c, pin := pinAndStore(s, []block{b})
-	c.count(-1, -size)
-	percpu.Unpin(pin)
-}
-
-// pinAndStore caches blocks of s, evicting others until they fit, and returns
-// with the goroutine pinned.
-func pinAndStore(s *span, blocks []block) (*cache, int) {
-	for {
-		c, pin := pinCache()
-		if len(blocks) == 0 {
-			return c, pin
-		}
-		if weight := c.weigh(s); c.hasRoom(s.class, len(blocks), weight) {
-			for _, b := range blocks {
-				b.weight, weight = weight, 0
-				c.push(s.class, b)
+// evict takes a step towards room for n more blocks of a class. It appends what it
+// takes out, all of class victim, to blocks.
+func (c *cache) evict(class uint8, n int, blocks []block) (victim uint8, evicted []block) {
+	victim = class
+	if int(c.slots[class].depth)+n <= cacheDepth { // so it is the budget that is short
+		victim = c.nextVictim()
+		if s := &c.slots[victim]; s.addr != 0 {
+			if s.full {
+				blocks = append(blocks, block{addr: s.addr, tag: uint32(s.tag % segmentSize)})
 			}
-			return c, pin
+			*s = slot{depth: s.depth}
+			c.room += classes[victim].weight
 		}
-		class := s.class
-		if c.hasRoom(class, len(blocks), 0) {
-			class = c.nextVictim()
-		}
-		var evicted [batchSize]block
-		n := min(int(c.depth[class]), batchSize)
-		for i := range n {
-			evicted[i] = c.pop(class)
-		}
-		percpu.Unpin(pin) // a pinned goroutine must not wait for a lock
-		returnBlocks(class, evicted[:n])
 	}
+	depth, freed := int(c.slots[victim].depth), uint32(0)
+	keep := max(depth-batchSize, 0)
+	top := c.stacks[victim][keep:depth]
+	for _, b := range top {
+		freed += b.weight
+	}
+	c.slots[victim].depth = uint8(keep)
+	c.room += freed
+	return victim, append(blocks, top...)
 }
 
-// nextVictim takes in turn the classes that have blocks. One must.
+// nextVictim takes in turn the classes that are on the budget. One must be.
 func (c *cache) nextVictim() uint8 {
 	for {
 		if c.victim++; c.victim == numClasses {
 			c.victim = firstClass
 		}
-		if c.depth[c.victim] > 0 {
+		if s := &c.slots[c.victim]; s.depth > 0 || s.addr != 0 {
 			return c.victim
 		}
 	}

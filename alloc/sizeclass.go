@@ -34,8 +34,8 @@ type sizeClass struct {
 
 var (
 	classes     [1 << 8]sizeClass // long enough that a uint8 needs no bounds check
-	fineClass   [fineLimit/minAlign + 1]uint8
-	coarseClass [maxClassSize/coarseStep + 1]uint8
+	fineClass   [fineLimit/minAlign]uint8
+	coarseClass [maxClassSize/coarseStep]uint8
 
 	pageSize = uintptr(os.Getpagesize())
 )
@@ -48,10 +48,10 @@ func init() {
 	fine, coarse := 0, 0
 	for class, size := uint8(firstClass), minAlign; size <= maxClassSize; class++ {
 		classes[class] = shape(size)
-		for ; fine < len(fineClass) && fine*minAlign <= size; fine++ {
+		for ; fine < len(fineClass) && fine*minAlign < size; fine++ {
 			fineClass[fine] = class
 		}
-		for ; coarse*coarseStep <= size; coarse++ {
+		for ; coarse*coarseStep < size; coarse++ {
 			coarseClass[coarse] = class
 		}
 		size += min(max(1<<bits.Len(uint(size))/8, minAlign), unitSize)
@@ -78,16 +78,23 @@ func shape(size int) sizeClass {
 	}
 }
 
-// hasClass reports whether a request is valid and has a size class.
-func hasClass(size, mask int) bool {
-	return uint(size) <= maxClassSize && uint(mask+1) <= unitSize && mask&(mask+1) == 0
+// index returns the number of the block that starts at an offset in a span.
+func (c *sizeClass) index(offset uintptr) (i uint32, ok bool) {
+	i = uint32(uint64(offset) * uint64(c.inverse) >> 32)
+	return i, i < uint32(c.blocks) && i*c.size == uint32(offset)
 }
 
-// classOf returns the class of a request that has one.
+// classOf returns the class of a request, or 0 if it is invalid, empty or too
+// large for any.
 func classOf(size, mask int) uint8 {
-	last := uint(max(size-1, 0) | max(mask, 0)) // the offset of the last byte, once padded
-	if last < fineLimit {
-		return fineClass[last/minAlign+1]
+	last := uint(size-1) | uint(max(mask, 0)) // the offset of the last byte, once padded
+	switch {
+	case mask&(mask+1) != 0:
+		return 0
+	case last < fineLimit:
+		return fineClass[last/minAlign]
+	case last < maxClassSize && mask < unitSize:
+		return coarseClass[last/coarseStep]
 	}
-	return coarseClass[last/coarseStep+1]
+	return 0
 }

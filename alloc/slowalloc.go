@@ -30,18 +30,32 @@ const offHeap = osmem.CanMap && !race.Enabled
 // Where Swift would crash, the error matches [ErrSize], [ErrAlignment],
 // [ErrLimit] or [ErrOutOfMemory].
 func SlowAlloc(size, alignMask int) (unsafe.Pointer, error) {
-	if offHeap && hasClass(size, alignMask) && blockhook.Current.Load() == nil && !limit.on.Load() {
-		class := classOf(size, alignMask)
-		pin := percpu.Pin()
-		if c := cacheOf(pin); c != nil && c.depth[class] > 0 {
-			p := c.handOut(c.pop(class), class, size)
-			percpu.Unpin(pin)
-			return p, nil
-		}
+	class := classOf(size, alignMask)
+	if !offHeap || class == 0 || blockhook.Current.Load() != nil || limit.on.Load() {
+		return allocSlow(size, alignMask)
+	}
+	pin := percpu.Pin()
+	if uint(pin) >= uint(len(nearCaches)) {
+		percpu.Unpin(pin)
+		return allocCached(class, size)
+	}
+	// This is allocCached without its calls. The store to the tag comes last, as
+	// its address is the last to be known.
+	c, live := &nearCaches[pin].cache, liveTagFor(class, size)
+	var p unsafe.Pointer
+	switch s := &c.slots[class]; {
+	case s.full:
+		c.count(1, size)
+		p = s.lend(live)
+	case s.depth > 0:
+		c.count(1, size)
+		p = c.pop(class).handOut(live)
+	default:
 		percpu.Unpin(pin)
 		return refillSlow(class, size)
 	}
-	return allocSlow(size, alignMask)
+	percpu.Unpin(pin)
+	return p, nil
 }
 
 func allocSlow(size, mask int) (p unsafe.Pointer, err error) {
@@ -62,9 +76,9 @@ func allocSlow(size, mask int) (p unsafe.Pointer, err error) {
 // allocChecked serves any request that checkRequest has passed.
 func allocChecked(size, mask int) (unsafe.Pointer, error) {
 	align := max(uintptr(mask+1), minAlign)
-	switch {
-	case offHeap && hasClass(size, mask):
-		return allocCached(classOf(size, mask), size)
+	switch class := classOf(max(size, 1), mask); {
+	case offHeap && class != 0:
+		return allocCached(class, size)
 	case offHeap && uintptr(size)+max(align, unitSize)-unitSize <= maxRunUnits*unitSize:
 		return allocWhole(size, align)
 	}
@@ -80,14 +94,47 @@ func allocChecked(size, mask int) (unsafe.Pointer, error) {
 // to be caught only under the race detector: freeing a block again after its
 // address has been handed out anew, and freeing it on two goroutines at once.
 func SlowDealloc(p unsafe.Pointer, size, alignMask int) {
+	class := classOf(size, alignMask)
+	if !offHeap || class == 0 || p == nil || blockhook.Current.Load() != nil {
+		deallocSlow(p, size, alignMask)
+		return
+	}
+	pin := percpu.Pin()
+	if uint(pin) < uint(len(nearCaches)) {
+		c, addr, live := &nearCaches[pin].cache, uintptr(p), liveTagFor(class, size)
+		s := &c.slots[class]
+		if s.lent(addr, class, live) {
+			c.count(-1, -size)
+			s.full, *(*tag)(pointer(s.tag)) = true, 0
+			percpu.Unpin(pin)
+			return
+		}
+		// The unit knows the class too. Only comparing it lets the processor run
+		// ahead of that load.
+		if unit := recordOf(addr); inSegment(addr) && unit.class == class {
+			i, ok := classes[class].index(addr - unit.spanStart())
+			b := block{addr: addr, tag: unit.tag0 + i*tagSize}
+			if t := tagAt(addr, b.tag); ok && *t == live && c.store(class, b) {
+				c.count(-1, -size)
+				*t = 0
+				percpu.Unpin(pin)
+				return
+			}
+		}
+	}
+	percpu.Unpin(pin)
+	deallocSlow(p, size, alignMask)
+}
+
+func deallocSlow(p unsafe.Pointer, size, mask int) {
 	if p == nil {
 		return
 	}
-	if observer := blockhook.Current.Load(); observer != nil && observerKeeps(observer, p, size, alignMask) {
+	if observer := blockhook.Current.Load(); observer != nil && observerKeeps(observer, p, size, mask) {
 		return
 	}
-	if !validMask(alignMask) {
-		panic(maskError(alignMask))
+	if !validMask(mask) {
+		panic(maskError(mask))
 	}
 	addr := uintptr(p)
 	if !offHeap || !inSegment(addr) {
@@ -95,27 +142,16 @@ func SlowDealloc(p unsafe.Pointer, size, alignMask int) {
 		return
 	}
 	s := spanOf(addr)
-	tag, actual := s.find(addr)
-	if tag == nil || size != actual && size != UnknownSize {
-		panic(checkFree(addr, size, actual, tag != nil))
+	t, actual := s.find(addr)
+	if err := checkFree(addr, size, actual, t != nil); err != nil {
+		panic(err)
 	}
-	*tag = 0
 	if s.class == wholeClass {
+		*t = 0
 		freeWhole(s, actual)
-		return
+	} else {
+		freeCached(s.class, block{addr: addr, tag: offsetOf(t)}, actual)
 	}
-	b := block{addr: addr, tag: offsetOf(tag)}
-	pin := percpu.Pin()
-	if c := cacheOf(pin); c != nil {
-		if b.weight = c.weigh(s); c.hasRoom(s.class, 1, b.weight) {
-			c.push(s.class, b)
-			c.count(-1, -actual)
-			percpu.Unpin(pin)
-			return
-		}
-	}
-	percpu.Unpin(pin)
-	freeSlow(s, b, actual)
 }
 
 // observerKeeps tells the observer of a free, with the true size in place of

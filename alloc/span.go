@@ -13,7 +13,7 @@ import (
 //
 //	1 | capacity - size       live
 //	0 | next free block       on its span's free list
-//	0 | 0                     in a cache
+//	0 | anything              in a cache
 type tag uint16
 
 const (
@@ -22,16 +22,19 @@ const (
 	inlineTags = 16
 )
 
+func liveTagFor(class uint8, size int) tag { return liveTag | tag(classes[class].size-uint32(size)) }
+
 // A span is the record of a unit. That of a span's first unit describes the whole
-// span. The zero value is a unit in which no block starts.
+// span. Class, first and tag0 are repeated in each later unit where a block can
+// start. The zero value is a unit in which none does.
 type span struct {
 	tags  [inlineTags]tag // a span with more blocks keeps their tags after the last one
 	tag0  uint32          // the offset in the segment of the first block's tag
+	first uint32          // the offset in the segment of the first block
 	units uint16          // the length of the span or free run
 	out   uint16          // how many blocks are live or in a cache
 	free  uint16          // the first block on the free list
 	class uint8
-	back  uint8    // how many units back the span starts
 	run   runState // set only at the two ends of a free run
 
 	next, prev *span
@@ -41,17 +44,18 @@ var _ [recordSize - unsafe.Sizeof(span{})]byte // a span fits its record
 
 // spanOf returns the span that holds addr, an address in a segment.
 func spanOf(addr uintptr) *span {
-	s := recordOf(addr)
-	return s.plus(-int(s.back))
+	return recordOf(recordOf(addr).spanStart())
 }
+
+// spanStart returns the address of the span that a unit is in.
+func (s *span) spanStart() uintptr { return s.addr()&^(segmentSize-1) + uintptr(s.first) }
 
 // find returns the tag and size of the live block that starts at addr, or nil and
 // UnknownSize.
 func (s *span) find(addr uintptr) (*tag, int) {
 	class := &classes[s.class]
-	offset := uint32(addr - s.start())
-	i := uint32(uint64(offset) * uint64(class.inverse) >> 32)
-	if i >= uint32(class.blocks) || i*class.size != offset {
+	i, ok := class.index(addr - s.start())
+	if !ok {
 		return nil, UnknownSize
 	}
 	t := tagAt(addr, s.tag0+i*tagSize)
@@ -72,31 +76,34 @@ func newSpan(class uint8, units int, align uintptr) (*span, error) {
 		return nil, err
 	}
 	shape := &classes[class]
-	s.class, s.out, s.free, s.tag0 = class, 0, 0, offsetOf(&s.tags[0])
+	s.out, s.free, s.tag0 = 0, 0, offsetOf(&s.tags[0])
 	if shape.blocks > inlineTags {
 		s.tag0 = uint32(s.start()%segmentSize) + uint32(shape.blocks)*shape.size
 	}
-	for i := range uint32(shape.blocks) {
-		*tagAt(s.addr(), s.tag0+i*tagSize) = tag(i + 1)
+	tags := unsafe.Slice(tagAt(s.addr(), s.tag0), shape.blocks) // the shape leaves room for them
+	for i := range tags {
+		tags[i] = tag(i + 1)
 	}
-	s.linkUnits(1)
+	s.setClass(class)
 	return s, nil
 }
 
-// linkUnits leads the later units of s back to the first, or with a step of 0
-// undoes that. A lone block needs no links, as it starts in the first unit.
-func (s *span) linkUnits(step int) {
-	if classes[s.class].blocks > 1 {
-		for i := 1; i < int(s.units); i++ {
-			s.plus(i).back = uint8(i * step)
-		}
+// setClass tells the units of s, as far as a block can start in them, which span
+// they are in.
+func (s *span) setClass(class uint8) {
+	units := 1
+	if classes[max(class, s.class)].blocks > 1 {
+		units = int(s.units)
+	}
+	for i := range units {
+		u := s.plus(i)
+		u.class, u.first, u.tag0 = class, uint32(s.start()%segmentSize), s.tag0
 	}
 }
 
 // dissolve frees a span that has no block out.
 func (s *span) dissolve() {
-	s.linkUnits(0)
-	s.class = 0
+	s.setClass(0)
 	freeRun(s)
 }
 
@@ -150,7 +157,7 @@ var partial [numClasses]struct {
 
 // takeBlocks fills the end of room with at least one block, all from one span,
 // and returns that part. The lowest address tends to come last.
-func takeBlocks(class uint8, room []block) (*span, []block, error) {
+func takeBlocks(class uint8, room []block) ([]block, error) {
 	list, shape := &partial[class], &classes[class]
 	list.Lock()
 	defer list.Unlock()
@@ -158,23 +165,22 @@ func takeBlocks(class uint8, room []block) (*span, []block, error) {
 	if s == nil {
 		var err error
 		if s, err = newSpan(class, int(shape.units), unitSize); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		list.push(s)
 	}
 	n := min(len(room), int(shape.blocks-s.out))
 	room = room[len(room)-n:]
-	start, free := s.start(), uint32(s.free)
+	start, size, tag0, free := s.start(), shape.size, s.tag0, uint32(s.free)
 	for i := n - 1; i >= 0; i-- {
-		b := block{addr: start + uintptr(free*shape.size), tag: s.tag0 + free*tagSize}
-		t := tagAt(start, b.tag)
-		room[i], free, *t = b, uint32(*t), 0
+		b := block{addr: start + uintptr(free*size), tag: tag0 + free*tagSize}
+		room[i], free = b, uint32(*tagAt(start, b.tag))
 	}
 	s.free = uint16(free)
 	if s.out += uint16(n); s.out == shape.blocks {
 		list.remove(s)
 	}
-	return s, room, nil
+	return room, nil
 }
 
 // returnBlocks puts blocks of one class back on their spans' free lists.
@@ -182,15 +188,26 @@ func returnBlocks(class uint8, blocks []block) {
 	list := &partial[class]
 	list.Lock()
 	defer list.Unlock()
-	for _, b := range blocks {
-		s := spanOf(b.addr)
+	for len(blocks) > 0 {
+		s := spanOf(blocks[0].addr)
 		if s.out == classes[class].blocks {
 			list.push(s)
 		}
-		*tagAt(b.addr, b.tag), s.free = tag(s.free), uint16((b.tag-s.tag0)/tagSize)
-		if s.out--; s.out == 0 {
+		blocks = blocks[s.takeBack(blocks):]
+		if s.out == 0 {
 			list.remove(s)
 			s.dissolve()
 		}
 	}
+}
+
+// takeBack lists as free the leading blocks that are from s, and counts them.
+func (s *span) takeBack(blocks []block) (n int) {
+	start, length, tag0, free := s.start(), uintptr(s.units)*unitSize, s.tag0, s.free
+	for ; n < len(blocks) && blocks[n].addr-start < length; n++ {
+		offset := blocks[n].tag
+		*tagAt(start, offset), free = tag(free), uint16((offset-tag0)/tagSize)
+	}
+	s.free, s.out = free, s.out-uint16(n)
+	return n
 }

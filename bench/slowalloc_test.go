@@ -103,16 +103,20 @@ func BenchmarkSlowAllocParallel(b *testing.B) {
 // blocks of random sizes, up to the one in its name.
 func BenchmarkSlowAllocChurn(b *testing.B) {
 	eachBlockSize(b, func(b *testing.B, size int) {
-		var live [1024]unsafe.Pointer
+		var live [1024]struct {
+			p    unsafe.Pointer
+			size int
+		}
 		random := rand.NewPCG(1, 2)
 		for range b.N {
 			r := random.Uint64()
 			slot := &live[r%uint64(len(live))]
-			alloc.SlowDealloc(*slot, alloc.UnknownSize, 15)
-			*slot = touchedBlock(b, 1+int(r>>32*uint64(size)>>32))
+			alloc.SlowDealloc(slot.p, slot.size, 15)
+			slot.size = 1 + int(r>>32*uint64(size)>>32)
+			slot.p = touchedBlock(b, slot.size)
 		}
-		for _, p := range live {
-			alloc.SlowDealloc(p, alloc.UnknownSize, 15)
+		for _, slot := range live {
+			alloc.SlowDealloc(slot.p, slot.size, 15)
 		}
 	}, 512, 32768)
 }

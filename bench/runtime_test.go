@@ -1,0 +1,149 @@
+package bench_test
+
+import (
+	"sync"
+	"testing"
+
+	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/weak"
+)
+
+// pair is the payload of the Swift side's objects: two words.
+type pair struct{ a, b int }
+
+var sinkCount int
+
+// twoGoroutines splits the iterations, as the Swift side does over two threads.
+func twoGoroutines(b *testing.B, body func(n int)) {
+	var wg sync.WaitGroup
+	wg.Go(func() { body(b.N / 2) })
+	body(b.N - b.N/2)
+	wg.Wait()
+}
+
+func retainRelease(r heapobject.Ref[pair], n int) {
+	for range n {
+		c := r.Retain()
+		c.Release()
+	}
+}
+
+func BenchmarkRetainRelease(b *testing.B) {
+	r := heapobject.New(pair{})
+	defer r.Release()
+	retainRelease(r, b.N)
+}
+
+func BenchmarkRetainReleaseWeaklyHeld(b *testing.B) {
+	r := heapobject.New(pair{})
+	defer r.Release()
+	w := weak.Make(r)
+	defer w.Release()
+	retainRelease(r, b.N)
+}
+
+func BenchmarkRetainReleaseContended(b *testing.B) {
+	r := heapobject.New(pair{})
+	defer r.Release()
+	twoGoroutines(b, func(n int) { retainRelease(r, n) })
+}
+
+func BenchmarkRetainReleaseNonatomic(b *testing.B) {
+	r := heapobject.New(pair{})
+	defer r.Release()
+	for range b.N {
+		c := heapobject.RetainNonatomic(r)
+		heapobject.ReleaseNonatomic(&c)
+	}
+}
+
+func BenchmarkIsUnique(b *testing.B) {
+	r := heapobject.New(pair{})
+	defer r.Release()
+	unique := 0
+	for range b.N {
+		if r.IsUnique() {
+			unique++
+		}
+	}
+	sinkCount = unique
+}
+
+func allocRelease(n int) {
+	for range n {
+		r := heapobject.New(pair{})
+		r.Release()
+	}
+}
+
+func BenchmarkAllocRelease(b *testing.B)         { allocRelease(b.N) }
+func BenchmarkAllocReleaseParallel(b *testing.B) { twoGoroutines(b, allocRelease) }
+
+func BenchmarkAllocReleaseBatch(b *testing.B) {
+	live := make([]heapobject.Ref[pair], 10_000)
+	for n := b.N; n > 0; n -= len(live) {
+		batch := live[:min(n, len(live))]
+		for i := range batch {
+			batch[i] = heapobject.New(pair{})
+		}
+		for i := range batch {
+			batch[i].Release()
+		}
+	}
+}
+
+func weakLoad(w weak.Ref[pair], n int) {
+	for range n {
+		r, _ := w.Load()
+		r.Release()
+	}
+}
+
+func BenchmarkWeakLoad(b *testing.B) {
+	r := heapobject.New(pair{})
+	defer r.Release()
+	w := weak.Make(r)
+	defer w.Release()
+	weakLoad(w, b.N)
+}
+
+func BenchmarkWeakLoadContended(b *testing.B) {
+	r := heapobject.New(pair{})
+	defer r.Release()
+	w := weak.Make(r)
+	defer w.Release()
+	twoGoroutines(b, func(n int) { weakLoad(w, n) })
+}
+
+func BenchmarkWeakInitDestroy(b *testing.B) {
+	r := heapobject.New(pair{})
+	defer r.Release()
+	for range b.N {
+		w := weak.Make(r)
+		w.Release()
+	}
+}
+
+func BenchmarkWeakLifecycle(b *testing.B) {
+	for range b.N {
+		r := heapobject.New(pair{})
+		w := weak.Make(r)
+		r.Release()
+		if revived, ok := w.Load(); ok {
+			revived.Release()
+			b.Error("loaded a dead object")
+		}
+		w.Release()
+	}
+}
+
+func BenchmarkUnownedLoad(b *testing.B) {
+	r := heapobject.New(pair{})
+	defer r.Release()
+	u := weak.MakeUnowned(r)
+	defer u.Release()
+	for range b.N {
+		c := u.Load()
+		c.Release()
+	}
+}

@@ -1,0 +1,177 @@
+// Package cow holds Array, a counted array with value semantics, like Swift's.
+package cow
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/object"
+)
+
+// An Array is a sequence whose copies share their storage until one is written.
+// It owns the handles in its elements, and releases them first to last.
+//
+// An Array owns a count as a [heapobject.Ref] does: Retain is Swift's assignment,
+// and = only borrows. A borrowed Array must not be written, since it cannot tell
+// that it is shared. Goroutines may each write an Array of their own that shares
+// storage with the others. The zero value is empty, and owns nothing.
+//
+// An index out of range panics with [heapobject.ErrRange], and releases the
+// element that the call was to consume.
+type Array[T any] struct {
+	ref heapobject.Ref[storage[T]]
+}
+
+// Of returns an owned array of the elements, which it consumes.
+//
+//arc:consumes elements
+func Of[T any](elements ...T) (a Array[T]) {
+	if len(elements) > 0 {
+		s := a.writable(len(elements))
+		s.elements = append(s.elements, elements...)
+	}
+	return a
+}
+
+// Len returns the number of elements.
+func (a Array[T]) Len() int {
+	if a.ref.IsNil() {
+		return 0
+	}
+	return len(a.ref.Get().readable())
+}
+
+// At returns element i, borrowed until the array is next written or released. To
+// keep it, pass it to [heapobject.Copy].
+//
+//arc:borrowed
+func (a Array[T]) At(i int) T {
+	if !a.ref.IsNil() {
+		if elements := a.ref.Get().elements; uint(i) < uint(len(elements)) {
+			return elements[i]
+		}
+	}
+	panic(a.rangeFault(indexOutOfRange, i))
+}
+
+// Set consumes v and makes it element i, then releases the old element.
+//
+//arc:consumes v
+func (a *Array[T]) Set(i int, v T) {
+	if s := (*storage[T])(object.Unwrap(a.ref).UniquePayload()); s != nil && s.trivial && uint(i) < uint(len(s.elements)) {
+		s.elements[i] = v
+		return
+	}
+	a.setSlow(i, v)
+}
+
+func (a *Array[T]) setSlow(i int, v T) {
+	if uint(i) >= uint(a.Len()) {
+		heapobject.Destroy(&v)
+		panic(a.rangeFault(indexOutOfRange, i))
+	}
+	s := a.writable(0)
+	object.Assign(s.kind.layout, &s.elements[i], v)
+}
+
+// Modify lends element i to f to change in place, like passing &a[i] as inout. If
+// f uses the array, that use panics with [ErrOverlap].
+func (a *Array[T]) Modify(i int, f func(*T)) {
+	if uint(i) >= uint(a.Len()) {
+		panic(a.rangeFault(indexOutOfRange, i))
+	}
+	s := a.writable(0)
+	held := a.ref
+	a.ref = s.kind.lent
+	defer func() { a.ref.Assign(held) }()
+	f(&s.elements[i])
+}
+
+// Append consumes v and adds it at the end, in amortised constant time.
+//
+//arc:consumes v
+func (a *Array[T]) Append(v T) {
+	s := (*storage[T])(object.Unwrap(a.ref).UniquePayload())
+	if s == nil || len(s.elements) == cap(s.elements) {
+		s = a.writable(1)
+	}
+	n := len(s.elements)
+	s.elements = s.elements[:n+1]
+	s.elements[n] = v
+}
+
+// Insert consumes v and puts it before element i, or at the end if i is Len.
+//
+//arc:consumes v
+func (a *Array[T]) Insert(i int, v T) {
+	if uint(i) > uint(a.Len()) {
+		heapobject.Destroy(&v)
+		if i < 0 {
+			panic(a.rangeFault("Negative Array index is out of range", i))
+		}
+		panic(a.rangeFault("Array index is out of range", i))
+	}
+	s := a.writable(1)
+	s.elements = slices.Insert(s.elements, i, v)
+}
+
+// Remove takes element i out of the array, and returns it owned.
+func (a *Array[T]) Remove(i int) T {
+	a.At(i) // checks the index
+	s := a.writable(0)
+	v := s.elements[i]
+	s.elements = slices.Delete(s.elements, i, i+1)
+	return v
+}
+
+// Reserve makes the storage unique, with room for n more elements. It returns
+// alloc.ErrSize or alloc.ErrOutOfMemory if n is negative or cannot fit in memory.
+func (a *Array[T]) Reserve(n int) error {
+	if err := a.checkRoom(n); err != nil {
+		return err
+	}
+	a.writable(n)
+	return nil
+}
+
+// All yields each index and its element, borrowed. The loop holds a count of its
+// own, so as in Swift it does not see writes that are made during it.
+func (a Array[T]) All() iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		if a.ref.IsNil() {
+			return
+		}
+		held := a.ref.Retain()
+		defer held.Release()
+		for i, v := range held.Get().readable() {
+			if !yield(i, v) {
+				return
+			}
+		}
+	}
+}
+
+// Values is All without the indexes.
+func (a Array[T]) Values() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		a.All()(func(_ int, v T) bool { return yield(v) })
+	}
+}
+
+// Retain returns an owned copy of the array, in constant time.
+func (a Array[T]) Retain() Array[T] { return Array[T]{a.ref.Retain()} }
+
+// Release empties a. If it was the last copy, the elements are released.
+func (a *Array[T]) Release() { a.ref.Release() }
+
+// Close is Release, but returns the errors of the Deinits that it runs.
+func (a *Array[T]) Close() error { return a.ref.Close() }
+
+// Move empties a, and returns an array that owns its elements.
+func (a *Array[T]) Move() Array[T] { return Array[T]{a.ref.Move()} }
+
+// Assign consumes v and stores it in a, then releases what a held.
+//
+//arc:consumes v
+func (a *Array[T]) Assign(v Array[T]) { a.ref.Assign(v.ref) }

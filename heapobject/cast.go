@@ -1,0 +1,80 @@
+package heapobject
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/internal/trap"
+	"github.com/swiftrt/swiftrt/metadata"
+)
+
+// header returns the header of a handle's object, and panics if it has none.
+func header[H Handle](h H) *object.Header {
+	s := h.word()
+	s.Get(object.Fault, (*H)(nil))
+	return s.Header()
+}
+
+// ClassOf returns the class that the object was made as, like Swift's type(of:).
+// h is borrowed. It is swift_getObjectType.
+func ClassOf[H Handle](h H) *metadata.Class { return publicClass(header(h).Class().Canonical()) }
+
+// Is reports whether the object's class is T or a subclass of T, like Swift's
+// "is". It is false for nil. h is borrowed.
+func Is[T any, H Handle](h H) bool {
+	return !h.IsNil() && header(h).Class().IsKindOf(classOf[T]())
+}
+
+// As is Swift's "as?": it returns another reference to the object, owned, if
+// [Is] holds. h is borrowed. It is swift_dynamicCastClass.
+func As[T any, H Handle](h H) (Ref[T], bool) {
+	if !Is[T](h) {
+		return Ref[T]{}, false
+	}
+	return Ref[T]{s: h.word()}.Retain(), true
+}
+
+// MustAs is Swift's "as!": it is As, but panics with [ErrCast] or [ErrNil]. It is
+// swift_dynamicCastClassUnconditional.
+func MustAs[T any, H Handle](h H) Ref[T] {
+	checkKind(header(h).Class(), classOf[T]())
+	return Ref[T]{s: h.word()}.Retain()
+}
+
+// Upcast consumes r, and returns it as a reference to its superclass Super. Nil
+// stays nil. It panics with [ErrCast] unless Super is T or a superclass of T.
+//
+//arc:consumes r
+func Upcast[Super, T any](r Ref[T]) Ref[Super] {
+	checkKind(classOf[T](), classOf[Super]())
+	return Ref[Super]{s: r.s}
+}
+
+// Dynamic returns the object as the interface I, through its own class rather
+// than the handle's. A call on the result reaches the most derived override,
+// during Init and Deinit too. The result is valid while h, which is borrowed, is
+// held. Dynamic panics with [ErrCast] if the class does not implement I.
+func Dynamic[I any, H Handle](h H) I {
+	target := header(h)
+	value, ok := target.Pointer().(I)
+	if !ok {
+		panic(castFault(target.Class(), reflect.TypeFor[I]()))
+	}
+	return value
+}
+
+func checkKind(class, want *object.Class) {
+	if !class.IsKindOf(want) {
+		panic(castFault(class, want.Type))
+	}
+}
+
+func castFault(class *object.Class, want reflect.Type) error {
+	name, relation := object.TypeName(want), "embed"
+	if want.Kind() == reflect.Interface {
+		relation = "implement"
+	}
+	message := fmt.Sprintf("Could not cast value of type '%v' (%p) to '%s' (%p).", class, class, name, want)
+	return trap.Swift(ErrCast, message, "%v does not %s %s", class, relation, name)
+}

@@ -1,0 +1,132 @@
+package object
+
+import (
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/swiftrt/swiftrt/alloc"
+)
+
+// A Deinit is the deinit of one level of a class.
+type Deinit func(payload unsafe.Pointer, self Strong) error
+
+// A Class is what the runtime needs to make and destroy the instances of a class.
+// Package metadata fills in the Description, which never changes afterwards.
+type Class struct {
+	pool  alloc.Pool[Header]
+	clear func(payload unsafe.Pointer)
+	plain bool // no deinit and no handles
+	bind  sync.Once
+	Description
+}
+
+// A Description says what a class is.
+type Description struct {
+	Deinits   []Deinit // from the leaf to the root
+	Teardown  *Layout  // the handles, in the order that they are released after the deinits
+	Declared  *Layout  // the handles, in the order of their declarations
+	Ancestors []*Class // from the root to the class itself
+	Name      string
+	Type      reflect.Type
+	Nil       any            // a nil pointer to Type
+	Methods   map[string]any // of a class defined at run time
+}
+
+// Classes holds the class of each Go type that has been bound.
+var Classes Cache
+
+// IsKindOf reports whether c is other or one of its subclasses.
+func (c *Class) IsKindOf(other *Class) bool {
+	depth := len(other.Ancestors) - 1
+	return depth < len(c.Ancestors) && c.Ancestors[depth] == other.Ancestors[depth]
+}
+
+// Canonical returns c, or the class that c is a variant of.
+func (c *Class) Canonical() *Class { return c.Ancestors[len(c.Ancestors)-1] }
+
+// Size returns the bytes that an instance of a bound class takes.
+func (c *Class) Size() uintptr { return c.pool.Size }
+
+// String gives the name that messages use: qualified, if it is a Go type's.
+func (c *Class) String() string {
+	if depth := len(c.Ancestors) - 1; depth > 0 && c.Ancestors[depth-1].Type == c.Type {
+		return c.Name
+	}
+	return TypeName(c.Type)
+}
+
+// An instance is the memory of an object whose payload is a T.
+type instance[T any] struct {
+	header  Header
+	payload T
+}
+
+// Bind readies c, whose Type must be T, to make instances.
+func Bind[T any](c *Class) {
+	c.bindOnce(unsafe.Sizeof(*new(T)),
+		func() *Header { return &new(instance[T]).header },
+		func(p unsafe.Pointer) { *(*T)(p) = *new(T) })
+}
+
+// BindDynamic is Bind for a caller that cannot name the type.
+func (c *Class) BindDynamic() {
+	c.bind.Do(func() {
+		memory := reflect.StructOf([]reflect.StructField{
+			{Name: "Header", Type: reflect.TypeFor[Header]()},
+			{Name: "Payload", Type: c.Type},
+		})
+		c.ready(c.Type.Size(),
+			func() *Header { return (*Header)(reflect.New(memory).UnsafePointer()) },
+			func(p unsafe.Pointer) { reflect.NewAt(c.Type, p).Elem().SetZero() })
+	})
+}
+
+// Variant returns a class that behaves as c, whose Type must be T, but whose
+// instances have a pool of their own and keep extra bytes attached while they wait
+// in it. attach prepares a new payload, and reset takes the place of zeroing.
+func Variant[T any](c *Class, extra uintptr, attach, reset func(*T)) *Class {
+	v := &Class{Description: c.Description}
+	v.bindOnce(c.Type.Size()+extra,
+		func() *Header {
+			x := new(instance[T])
+			attach(&x.payload)
+			return &x.header
+		},
+		func(p unsafe.Pointer) { reset((*T)(p)) })
+	return v
+}
+
+// Subclass returns a new subclass of c that adds no fields.
+func (c *Class) Subclass(name string, deinit Deinit, methods map[string]any) *Class {
+	sub := &Class{Description: c.Description}
+	sub.Name, sub.Methods = name, methods
+	sub.Ancestors = append(c.Ancestors[:len(c.Ancestors):len(c.Ancestors)], sub)
+	if deinit != nil {
+		sub.Deinits = append([]Deinit{deinit}, c.Deinits...)
+	}
+	return sub
+}
+
+func (c *Class) bindOnce(size uintptr, allocate func() *Header, zero func(unsafe.Pointer)) {
+	c.bind.Do(func() { c.ready(size, allocate, zero) })
+}
+
+func (c *Class) ready(size uintptr, allocate func() *Header, zero func(unsafe.Pointer)) {
+	c.plain = len(c.Deinits) == 0 && len(c.Declared.Fields) == 0
+	c.clear = zero
+	c.pool.Size = HeaderSize + size
+	c.pool.New = func() *Header {
+		h := allocate()
+		h.class = c
+		return h
+	}
+}
+
+// Pointer returns a pointer to the payload, typed as the object's own class.
+func (h *Header) Pointer() any {
+	// An interface that holds a pointer is a type word, then that pointer.
+	pointer := h.class.Nil
+	(*[2]unsafe.Pointer)(unsafe.Pointer(&pointer))[1] = h.Payload()
+	return pointer
+}

@@ -1,0 +1,131 @@
+package object
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/swiftrt/swiftrt/refcount"
+)
+
+// AllocObject takes a zeroed instance of a bound class from the allocator, starts
+// its header, and returns the only reference to it.
+func AllocObject(c *Class) Strong {
+	s := initHeader(c.pool.Get(), refcount.Initial)
+	if adopters.Load() != 0 {
+		return s.adoptSlow()
+	}
+	return s
+}
+
+// initHeader starts the counts. The class was set when the memory was first made.
+func initHeader(h *Header, counts refcount.Bits) Strong {
+	h.counts.Reset(counts)
+	return Strong{h, h.tag | first}
+}
+
+var immortals struct {
+	sync.Mutex
+	holders []*Header
+}
+
+// AllocImmortal is AllocObject for an object that is never deinitialised. It
+// calls fill before any other goroutine can find the object.
+func AllocImmortal(c *Class, fill func(Strong)) Strong {
+	s := initHeader(c.pool.Get(), refcount.Immortal)
+	s.h.tag |= flagImmortal
+	fill(s)
+	if len(c.Declared.Fields) > 0 {
+		immortals.Lock()
+		defer immortals.Unlock()
+		immortals.holders = append(immortals.holders, s.h)
+	}
+	return s
+}
+
+// Immortals returns the immortal objects that can hold handles.
+func Immortals() []*Header {
+	immortals.Lock()
+	defer immortals.Unlock()
+	return slices.Clip(immortals.holders)
+}
+
+// MarkInitialized records that the running init has set every field.
+func (s Strong) MarkInitialized() { s.h.setFlag(flagInitialized) }
+
+// EndInit reports whether MarkInitialized was called, and forgets that it was.
+func (s Strong) EndInit() (initialized bool) {
+	if !s.IsValid() || s.h.loadTag()&flagInitialized == 0 {
+		return false
+	}
+	atomic.AndUint64(&s.h.tag, ^uint64(flagInitialized))
+	return true
+}
+
+// Abandon makes the object's last release skip its deinits.
+func (s Strong) Abandon() { s.h.setFlag(flagAbandoned) }
+
+// deallocClassInstance runs when the deinits have run and the fields are released.
+func (h *Header) deallocClassInstance() {
+	if h.loadTag()&flagMask == 0 && h.counts.Load().CanBeFreedNow() {
+		h.freeNow()
+	} else {
+		h.deallocSlow()
+	}
+}
+
+// freeNow takes an object that nothing refers to from Deiniting to Dead.
+func (h *Header) freeNow() {
+	h.class.clear(h.Payload())
+	h.tag += generationOne
+	h.recycle()
+}
+
+// freed is the count word of memory that has no tenant.
+const freed refcount.Bits = 0
+
+// recycle offers the memory to a new tenant, until its generations are used up.
+func (h *Header) recycle() {
+	h.counts.Reset(freed)
+	if int64(h.tag) >= 0 {
+		h.class.pool.Put(h)
+	}
+}
+
+func (h *Header) deallocSlow() {
+	bits, tag := h.counts.Bits(), h.loadTag()
+	h.class.clear(h.Payload())
+	if step := uint64(generationOne + flagDeinited); bits.CanBeFreedNow() && tag&flagTraced == 0 {
+		h.tag += step // Deiniting to Deinited
+	} else {
+		atomic.AddUint64(&h.tag, step) // unowned references and watchers may be reading it
+	}
+	if tag&(flagTraced|flagSampled) != 0 {
+		tracer.Notify(h, EventDeinited)
+	}
+	if bits.Strong() > 1 {
+		// The handle that escaped is stale from here on. The memory is never reused.
+		panic(h.escapedFault(bits.Strong()))
+	}
+	h.releaseUnowned(1)
+}
+
+// releaseUnowned gives up n unowned counts, and frees the object after the last.
+func (h *Header) releaseUnowned(n int) {
+	shouldFree, err := h.counts.ReleaseUnowned(n)
+	if err != nil {
+		panic(h.countFault(err, "unowned"))
+	}
+	if !shouldFree {
+		return
+	}
+	if side := h.sideTable(); side != nil {
+		side.object = nil
+	}
+	if h.loadTag()&flagTraced != 0 {
+		tracer.Notify(h, EventFree) // the header stays as it is, for its watchers
+		return
+	}
+	h.tag &^= flagMask
+	h.recycle()
+}

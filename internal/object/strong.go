@@ -1,0 +1,290 @@
+package object
+
+import (
+	"errors"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/swiftrt/swiftrt/refcount"
+)
+
+// Strong is an untyped strong handle. The zero value is nil.
+type Strong struct {
+	h     *Header
+	token uint64
+}
+
+const one = refcount.StrongOne
+
+// Unwrap returns the word inside a typed strong handle. H must be such a type:
+// a struct of an empty marker and a Strong.
+func Unwrap[H any](handle H) Strong { return *(*Strong)(unsafe.Pointer(&handle)) }
+
+// Wrap is the inverse of Unwrap. The object must be of the type that H stands for.
+func Wrap[H any](s Strong) (handle H) {
+	*(*Strong)(unsafe.Pointer(&handle)) = s
+	return handle
+}
+
+// Header returns the header that s points at, unchecked.
+func (s Strong) Header() *Header { return s.h }
+
+// IsNil reports whether s refers to nothing.
+func (s Strong) IsNil() bool { return s.h == nil }
+
+// IsValid reports whether s is neither nil nor stale.
+func (s Strong) IsValid() bool {
+	return s.h != nil && atomic.LoadUint64(&s.h.tag)^s.token < generationOne
+}
+
+// Equal reports whether s and other refer to one object, or are both nil.
+func (s Strong) Equal(other Strong) bool {
+	return s.h == other.h && s.token^other.token < generationOne
+}
+
+// Anonymous returns s without the number of its owner.
+func (s Strong) Anonymous() Strong { return Strong{s.h, s.token &^ lowMask} }
+
+// Get returns the payload's address. fault is Fault, and static is a nil pointer
+// to the handle's type.
+func (s Strong) Get(fault func(Strong, any) error, static any) unsafe.Pointer {
+	if s.h == nil || atomic.LoadUint64(&s.h.tag)^s.token >= generationOne {
+		panic(fault(s, static))
+	}
+	return unsafe.Add(unsafe.Pointer(s.h), HeaderSize)
+}
+
+// Retain returns a new owner's handle. slow is RetainSlow.
+func (s Strong) Retain(slow func(Strong, int64) Strong) Strong {
+	var after int64
+	s.token &^= first
+	if s.h != nil && atomic.LoadUint64(&s.h.tag) == s.token {
+		if after = s.h.counts.Add(one); after > one {
+			return s
+		}
+	}
+	return slow(s, after)
+}
+
+// RetainNonatomic is Retain for an object that no other goroutine is using.
+func (s Strong) RetainNonatomic(slow func(Strong, int64) Strong) Strong {
+	var after int64
+	s.token &^= first
+	if s.h != nil && s.h.tag == s.token {
+		if after = s.h.counts.AddNonatomic(one); after > one {
+			return s
+		}
+	}
+	return slow(s, after)
+}
+
+// RetainSlow finishes a retain. after is the result of its add, or 0 if it made none.
+//
+//go:noinline
+func RetainSlow(s Strong, after int64) Strong {
+	if s.h == nil {
+		return s
+	}
+	word := &s.h.counts.Word
+	if after == 0 && s.h.loadTag() == s.token|flagSideTable {
+		word = &s.h.counts.SideTable().Word
+		if after = word.Add(one); after > one {
+			return s
+		}
+	}
+	if after != 0 {
+		word.Settle(one, after)
+	}
+	return must(s.retainOwned())
+}
+
+// retainOwned is Retain by the general path, with its fault as an error.
+func (s Strong) retainOwned() (Strong, error) {
+	if err := s.retain(1); err != nil {
+		return Strong{}, err
+	}
+	return s.h.newOwner(EventRetain), nil
+}
+
+func (s Strong) retain(n int) error {
+	if !s.IsValid() {
+		return s.staleFault()
+	}
+	return s.h.countFault(s.h.counts.Retain(n), "strong")
+}
+
+// RetainN adds n counts that belong to no handle.
+func (s Strong) RetainN(n int) {
+	if checkCount(n); s.h == nil {
+		return
+	}
+	if err := s.retain(n); err != nil {
+		panic(err)
+	}
+	if n > 0 && s.h.isTraced() {
+		tracer.Retained(s.h, EventRetain, n, false)
+	}
+}
+
+// TryRetain returns a new owner's handle, or nil if the object is not live. The
+// caller must hold some count, or be the object's deinit.
+func (h *Header) TryRetain() Strong {
+	if !h.counts.TryRetainFast() && !h.retained(h.counts.TryRetain()) {
+		return Strong{}
+	}
+	return h.newOwner(EventRetain)
+}
+
+// retained reports whether a try-retain that returned err won a count.
+func (h *Header) retained(err error) bool {
+	if errors.Is(err, refcount.ErrOverflow) {
+		panic(h.countFault(err, "strong"))
+	}
+	return err == nil
+}
+
+// Release empties s and gives up its count. slow is ReleaseSlow.
+func (s *Strong) Release(slow func(Strong, int64)) {
+	old := *s
+	*s = Strong{}
+	var after int64
+	if old.h != nil && atomic.LoadUint64(&old.h.tag) == old.token {
+		if after = old.h.counts.Add(-one); after > 0 {
+			return
+		}
+	}
+	slow(old, after)
+}
+
+// ReleaseNonatomic is Release for an object that no other goroutine is using.
+func (s *Strong) ReleaseNonatomic(slow func(Strong, int64)) {
+	old := *s
+	*s = Strong{}
+	var after int64
+	if old.h != nil && old.h.tag == old.token {
+		if after = old.h.counts.AddNonatomic(-one); after > 0 {
+			return
+		}
+	}
+	slow(old, after)
+}
+
+// ReleaseSlow finishes a release. after is the result of its add, or 0 if it made none.
+//
+//go:noinline
+func ReleaseSlow(s Strong, after int64) {
+	switch h := s.h; {
+	case h == nil:
+	case after == 0 && s.dropOnly():
+		if h.class.plain {
+			h.freeNow()
+		} else {
+			Report(h.destroy())
+		}
+	case s.drop(after):
+		Report(h.destroy())
+	}
+}
+
+// Close is Release, but returns the errors of the teardown.
+func (s *Strong) Close() error {
+	old := *s
+	*s = Strong{}
+	if old.h != nil && (old.dropOnly() || old.drop(0)) {
+		return old.h.destroy()
+	}
+	return nil
+}
+
+// ReleaseN gives up n counts that belong to no handle.
+func (s Strong) ReleaseN(n int) {
+	if checkCount(n); s.h != nil && n > 0 && s.Anonymous().dropSlow(n) {
+		Report(s.h.destroy())
+	}
+}
+
+// dropOnly gives up the count of s if it is the only reference of any kind.
+func (s Strong) dropOnly() (shouldDeinit bool) {
+	return atomic.LoadUint64(&s.h.tag) == s.token&^first && s.h.counts.ReleaseOnly()
+}
+
+// drop gives up the count of s. after is as for ReleaseSlow.
+func (s Strong) drop(after int64) (shouldDeinit bool) {
+	word := &s.h.counts.Word
+	if after == 0 {
+		switch s.h.loadTag() ^ s.token&^first {
+		case 0:
+		case flagSideTable:
+			word = &s.h.counts.SideTable().Word
+		default:
+			return s.dropSlow(1)
+		}
+		if after = word.Add(-one); after > 0 {
+			return false
+		}
+	}
+	return word.Settle(-one, after) || s.dropSlow(1)
+}
+
+func (s Strong) dropSlow(n int) (shouldDeinit bool) {
+	if !s.IsValid() {
+		panic(s.staleFault())
+	}
+	traced := s.h.isTraced()
+	if traced {
+		if err := tracer.Releasing(s.h, s.Owner(), n); err != nil {
+			panic(err)
+		}
+	}
+	shouldDeinit, err := s.h.counts.Release(n)
+	if err != nil {
+		panic(s.h.countFault(err, "strong"))
+	}
+	if traced {
+		tracer.Notify(s.h, EventRelease)
+	}
+	return shouldDeinit
+}
+
+// IsUnique reports whether s is the only strong reference. slow is IsUniqueSlow.
+func (s Strong) IsUnique(slow func(Strong) bool) bool {
+	if s.h != nil && atomic.LoadUint64(&s.h.tag) == s.token&^first {
+		return s.h.counts.Load().IsUnique()
+	}
+	return slow(s)
+}
+
+// UniquePayload returns the payload's address if s is plainly the only strong
+// reference. If it returns nil, IsUnique has the answer.
+func (s Strong) UniquePayload() unsafe.Pointer {
+	if s.h != nil && atomic.LoadUint64(&s.h.tag) == s.token&^first && s.h.counts.Load().IsUnique() {
+		return s.h.Payload()
+	}
+	return nil
+}
+
+// IsUniqueSlow is IsUnique for a nil or stale handle, or an unusual object.
+//
+//go:noinline
+func IsUniqueSlow(s Strong) bool {
+	if s.h != nil && !s.IsValid() {
+		panic(s.staleFault())
+	}
+	return s.h != nil && s.h.counts.Bits().IsUnique()
+}
+
+// Snapshot returns the counts of the object that s was made for.
+func (s Strong) Snapshot() refcount.Snapshot {
+	if s.h == nil {
+		return refcount.Snapshot{}
+	}
+	snapshot := s.h.counts.Snapshot()
+	switch tag := s.h.loadTag(); {
+	case tag^s.token < generationOne:
+	case !isDeinited(tag, s.token):
+		return refcount.Snapshot{}
+	case snapshot.State == refcount.Deiniting:
+		snapshot.State = refcount.Deinited
+	}
+	return snapshot
+}

@@ -1,0 +1,58 @@
+package refcount
+
+import (
+	"math"
+	"sync/atomic"
+)
+
+// A SideTable holds the counts of an object that has had a weak reference. Weak
+// references point at it, so it outlives the object. It must not be copied.
+type SideTable struct {
+	Word
+	weak counter
+}
+
+// A counter is an atomic integer that can be set without a locked instruction
+// before it is shared.
+type counter struct{ n int64 }
+
+func (c *counter) Add(delta int64) int64 { return atomic.AddInt64(&c.n, delta) }
+func (c *counter) Load() int64           { return atomic.LoadInt64(&c.n) }
+
+// start gives an unshared table the word b, and a weak count each for the
+// unowned references and for the weak reference that is being formed.
+func (t *SideTable) start(b Bits) { t.bits, t.weak.n = int64(b), 2 }
+
+// TryRetain adds one strong count, or returns ErrDeiniting.
+func (t *SideTable) TryRetain() error {
+	_, _, err := t.update(Bits.tryRetain, 1)
+	return err
+}
+
+// RetainWeak adds a weak count and returns t, or returns nil if the object is no
+// longer live.
+func (t *SideTable) RetainWeak() (*SideTable, error) {
+	if t.settled().IsDeiniting() {
+		return nil, nil
+	}
+	if t.weak.Add(1) > math.MaxUint32 {
+		t.weak.Add(-1)
+		return nil, ErrOverflow
+	}
+	return t, nil
+}
+
+// ReleaseWeak takes away a weak count that RetainWeak or FormWeak added.
+func (t *SideTable) ReleaseWeak() error {
+	if left := t.weak.Add(-1); left < 0 || left == 0 && t.Load().Unowned() > 0 {
+		t.weak.Add(1)
+		return ErrOverRelease
+	}
+	return nil
+}
+
+// Snapshot returns the counts in the table. The word of a Deinited object does
+// not differ from that of a Deiniting one, and both are reported as Deiniting.
+func (t *SideTable) Snapshot() Snapshot {
+	return snapshot(t.settled(), t, t.weak.Load())
+}

@@ -1,0 +1,157 @@
+// Package exclusivity enforces Swift's law of exclusivity on Go variables: reads
+// of a variable may overlap, but nothing may overlap a modification of it.
+//
+// An access lasts from [Begin] to [Access.End], or for one call of [With]. Each
+// goroutine keeps its open accesses in an [AccessSet] of its own, and a new
+// access that conflicts with one of them panics with the lines of both.
+//
+// This is not a lock. As with Swift's threads, goroutines do not see each other's
+// accesses, and beginning or ending one orders nothing in the memory model.
+//
+// An access covers all the bytes of its variable, so one to a struct or an array
+// conflicts with one to a field or an element of it. Variables of size zero never
+// conflict. The wrappers of package property are variables in their own right,
+// which conflict only with themselves, wherever they lie.
+//
+// A variable that is passed to this package is moved to the heap. Accesses
+// themselves allocate nothing, unless dozens are open at once.
+package exclusivity
+
+import (
+	"github.com/swiftrt/swiftrt/internal/goroutine"
+)
+
+// A Kind says what an access may do to its variable. Its zero value is Read.
+type Kind bool
+
+const (
+	// Read accesses may overlap one another.
+	Read Kind = false
+	// Modify accesses may overlap nothing. They may read too.
+	Modify Kind = true
+)
+
+// String returns Swift's word for the kind: "read" or "modification".
+func (k Kind) String() string {
+	if k == Modify {
+		return "modification"
+	}
+	return "read"
+}
+
+// An Access stands for one open access. It may be copied, but is ended only
+// once. The zero value was never begun, and cannot be ended.
+type Access struct {
+	entry  *entry
+	serial uint64
+}
+
+// Begin opens an access to *p in the calling goroutine's set. If that conflicts
+// with an open access, it panics with [ErrConflict] and opens nothing.
+//
+// It is swift_beginAccess, with tracking.
+func Begin[T any](p *T, kind Kind) (a Access) {
+	// Without inlining, the user's frame is the last that Record notes, which
+	// leaves no room for a function shared with BeginIn.
+	inline(func() {
+		here := goroutine.Here()
+		a = setOf(here).open(p, spanOf(p), kind)
+		here.Record(&a.entry.site)
+	})
+	return a
+}
+
+// BeginIn is [Begin] on a given set, which saves a hot loop from finding it each
+// time. The set must not be nil. End the access with [AccessSet.End].
+func BeginIn[T any](set *AccessSet, p *T, kind Kind) (a Access) {
+	inline(func() {
+		here := goroutine.Here()
+		a = set.open(p, spanOf(p), kind)
+		here.Record(&a.entry.site)
+	})
+	return a
+}
+
+// End closes the access. Accesses may end in any order. It panics with
+// [ErrNotOpen] if the access has already ended, and with [ErrWrongSet] if another
+// goroutine began it.
+//
+// It is swift_endAccess.
+func (a Access) End() {
+	inline(func() {
+		if e := a.entry; e != nil && e.owner.IsCalling() && e.serial == a.serial {
+			e.close()
+		} else {
+			a.endSlow()
+		}
+	})
+}
+
+func (a Access) endSlow() {
+	if a.entry == nil {
+		panic(neverBegun())
+	}
+	if owner := a.entry.owner.ID; owner != 0 && owner != goroutine.ID() {
+		panic(wrongGoroutine(owner))
+	}
+	a.entry.set.endSlow(a)
+}
+
+// With calls f(p) during an access to *p, which it ends even if f panics or
+// calls runtime.Goexit. With Modify it is Swift's inout argument. With Read, f
+// must not write through p.
+//
+//go:noinline
+func With[T any](p *T, kind Kind, f func(*T)) {
+	a := beginScoped(p, spanOf(p), kind)
+	defer a.entry.set.End(a)
+	f(p)
+}
+
+// Check panics as [Begin] would, but leaves no access open. It suits a plain load
+// or store, during which no other code can run.
+//
+// It is swift_beginAccess, without tracking.
+func Check[T any](p *T, kind Kind) {
+	inline(func() { setOf(goroutine.Here()).check(p, spanOf(p), kind) })
+}
+
+var sets goroutine.Local[AccessSet]
+
+func newSet() *AccessSet { return &AccessSet{owner: goroutine.Self()} }
+
+// Current returns the calling goroutine's set, which no other goroutine may use.
+func Current() *AccessSet { return setOf(goroutine.Here()) }
+
+// inline calls f. A call of a parameter costs the inliner little, and a function
+// literal that is called once has ten times the usual budget, so a function whose
+// body is wrapped in inline is expanded in its callers. That folds the constant
+// size and kind, and saves a call that costs as much as all the rest.
+func inline(f func()) { f() }
+
+// inlinePart is inline for the parts of such a body. The inliner takes one call of
+// inline within another for recursion, and stops.
+func inlinePart(f func()) { f() }
+
+// setOf returns the set of the goroutine that here describes.
+func setOf(here goroutine.Caller) (s *AccessSet) {
+	inlinePart(func() {
+		if s = sets.Find(here); s == nil {
+			s = setOfSlow(here)
+		}
+	})
+	return s
+}
+
+//go:noinline
+func setOfSlow(here goroutine.Caller) *AccessSet { return sets.Get(here, newSet) }
+
+// beginScoped serves With, which package property may have called.
+//
+//go:noinline
+func beginScoped(v any, span wordSet, kind Kind) Access {
+	here := goroutine.Here()
+	a := setOf(here).open(v, span, kind)
+	here.RecordOuter(&a.entry.site)
+	return a
+}

@@ -1,0 +1,129 @@
+package exclusivity
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/swiftrt/swiftrt/internal/goroutine"
+	"github.com/swiftrt/swiftrt/internal/trap"
+)
+
+// The package panics with errors that match these under errors.Is. Each such
+// panic leaves every set as it was.
+var (
+	// ErrConflict means that an access overlaps another, and one is a modification.
+	ErrConflict = errors.New("simultaneous accesses")
+	// ErrNotOpen means that an access was ended twice, or never begun.
+	ErrNotOpen = errors.New("access is not open")
+	// ErrWrongSet means that an access was ended on a goroutine, or in a set,
+	// other than the one it began in.
+	ErrWrongSet = errors.New("access belongs to another set")
+	// ErrNilVariable means that the pointer to the variable is nil.
+	ErrNilVariable = errors.New("access through a nil pointer")
+)
+
+// An Info describes an open access. It is a plain value.
+type Info struct {
+	Kind    Kind
+	Address uintptr      // of the variable
+	Type    reflect.Type // of the variable
+
+	// Where the access began, outside this library.
+	Function string
+	File     string
+	Line     int
+}
+
+// String returns a line such as "modification of int at 0x5a0c10, started at main.go:12".
+func (i Info) String() string {
+	return fmt.Sprintf("%v of %v at %#x, started at %s", i.Kind, i.Type, i.Address, i.place())
+}
+
+func (i Info) place() string {
+	if i.File == "" {
+		return "an unknown line"
+	}
+	return fmt.Sprintf("%s:%d", i.File, i.Line)
+}
+
+// Open lists the set's open accesses, oldest first.
+//
+// It is swift_dumpTrackedAccesses.
+func (s *AccessSet) Open() []Info {
+	var open []Info
+	if s.older != nil {
+		byOrder := func(a, b *filed) int { return cmp.Compare(a.order, b.order) }
+		for _, e := range slices.SortedFunc(maps.Values(s.older.entries), byOrder) {
+			open = append(open, e.info())
+		}
+	}
+	for _, e := range s.stack[:s.depth] {
+		if e.isOpen() {
+			open = append(open, e.info())
+		}
+	}
+	return open
+}
+
+func (e *entry) info() Info { return describe(e.variable, e.kind, e.site.Frame(isUsers)) }
+
+func describe(v any, kind Kind, at runtime.Frame) Info {
+	return Info{kind, address(v), typeOf(v), at.Function, at.File, at.Line}
+}
+
+// library is the module's folder, as this binary's file names spell it.
+var library = func() string {
+	_, file, _, _ := runtime.Caller(0)
+	return path.Dir(path.Dir(file))
+}()
+
+// isUsers reports whether a file's lines may be named as the start of an access.
+// It goes by file, because an inlined closure takes its caller's package name.
+func isUsers(file string) bool {
+	dir := path.Dir(file)
+	return strings.HasSuffix(file, "_test.go") ||
+		dir != path.Join(library, "exclusivity") && dir != path.Join(library, "property")
+}
+
+func conflict(open *entry, v any, kind Kind) error {
+	previous, current := open.info(), describe(v, kind, goroutine.CallerFrame(isUsers))
+	message := fmt.Sprintf("Simultaneous accesses to %#x, but modification requires exclusive access.\n"+
+		"Previous access (a %v) started at %s.\nCurrent access (a %v) started at %s.",
+		current.Address, previous.Kind, previous.place(), current.Kind, current.place())
+	what := "it"
+	if open.variable != v {
+		what = fmt.Sprintf("an overlapping %v", previous.Type)
+	}
+	return trap.Swift(ErrConflict, message,
+		"%v of a variable of type %v while this goroutine's %v of %s is open; "+
+			"use the pointer that the open access has, copy the value first, or end that access sooner",
+		current.Kind, current.Type, previous.Kind, what)
+}
+
+func nilVariable(v any) error {
+	return trap.New(ErrNilVariable, "access through a nil %T", v)
+}
+
+func neverBegun() error {
+	return trap.New(ErrNotOpen, "End of the zero Access, which was never begun")
+}
+
+func alreadyEnded() error {
+	return trap.New(ErrNotOpen, "End of an access that has already ended, perhaps through a copy or a defer")
+}
+
+func wrongSet() error {
+	return trap.New(ErrWrongSet, "End of an access in an AccessSet other than the one it began in")
+}
+
+func wrongGoroutine(owner int64) error {
+	return trap.New(ErrWrongSet, "End on goroutine %d of an access that goroutine %d began; an access is not a lock, and cannot be handed on",
+		goroutine.ID(), owner)
+}

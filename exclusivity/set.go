@@ -1,0 +1,213 @@
+package exclusivity
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/swiftrt/swiftrt/internal/goroutine"
+)
+
+// An AccessSet holds open accesses, as Swift's AccessSet does for a thread.
+//
+// [Current] returns the calling goroutine's. The zero value is an empty set that
+// belongs to no goroutine and that only [BeginIn] adds to, for a task that moves
+// between goroutines, say. A set is not safe for concurrent use, and must not be
+// copied after first use.
+type AccessSet struct {
+	_ noCopy
+
+	// stack[:depth] holds the open accesses, oldest first, among entries that have
+	// closed since. The rest are spare. Ending an access only closes its entry, and
+	// the next access takes the top entry again if it can.
+	stack []*entry
+	depth int
+	top   *entry // stack[depth-1], or nil
+
+	older *index          // what the stack had no room for, or nil
+	owner goroutine.Owner // zero, unless this is a goroutine's set
+}
+
+// noCopy makes go vet report copies.
+type noCopy struct{}
+
+func (*noCopy) Lock()   {}
+func (*noCopy) Unlock() {}
+
+// maxStack bounds the accesses that are searched one by one.
+const maxStack = 64
+
+// An entry holds one access after another.
+type entry struct {
+	variable any     // a pointer, which keeps the variable's address its own; nil when closed
+	serial   uint64  // how many accesses have left this entry
+	words    wordSet // the variable's
+	below    wordSet // covers every older open access, so that most new ones need no search
+	site     goroutine.Site
+	kind     Kind
+
+	set   *AccessSet // these two never change, so any goroutine may read them
+	owner goroutine.Owner
+}
+
+func (e *entry) isOpen() bool { return e.variable != nil }
+
+func (e *entry) close() { e.variable, e.serial = nil, e.serial+1 }
+
+// covered covers e's access and every older one.
+func (e *entry) covered() wordSet {
+	if e.isOpen() {
+		return e.below | e.words
+	}
+	return e.below
+}
+
+func (e *entry) conflicts(v any, size uintptr, kind Kind) bool {
+	return (kind == Modify || e.kind == Modify) && e.isOpen() && overlap(e.variable, v, size)
+}
+
+// open begins an access to the variable that the pointer v points at. The caller
+// fills in the entry's site.
+func (s *AccessSet) open(v any, span wordSet, kind Kind) (a Access) {
+	inlinePart(func() {
+		start := address(v)
+		e, words := s.top, span.at(start)
+		if e == nil || e.isOpen() || e.below&words != 0 || start == 0 {
+			e = s.pushSlow(v, words, kind)
+		}
+		e.variable, e.words, e.kind = v, words, kind
+		a = Access{e, e.serial}
+	})
+	return a
+}
+
+// pushSlow checks a new access, and returns a closed top entry for it.
+func (s *AccessSet) pushSlow(v any, words wordSet, kind Kind) *entry {
+	depth := s.openDepth()
+	if s.coveredAt(depth)&words != 0 || address(v) == 0 {
+		s.search(v, words, kind)
+	}
+	if depth == len(s.stack) {
+		depth = s.makeRoom()
+	}
+	return s.setTop(depth)
+}
+
+// check is open for an access that is not tracked.
+func (s *AccessSet) check(v any, span wordSet, kind Kind) {
+	inlinePart(func() {
+		start := address(v)
+		if words := span.at(start); start == 0 || s.top != nil && s.top.covered()&words != 0 {
+			s.checkSlow(v, words, kind)
+		}
+	})
+}
+
+func (s *AccessSet) checkSlow(v any, words wordSet, kind Kind) {
+	s.search(v, words, kind)
+	if depth := s.openDepth(); depth < s.depth {
+		s.setTop(depth) // forget the words of closed entries, for the next check's sake
+	}
+}
+
+// openDepth is the depth without the closed entries at the top.
+func (s *AccessSet) openDepth() int {
+	depth := s.depth
+	for depth > 0 && !s.stack[depth-1].isOpen() {
+		depth--
+	}
+	return depth
+}
+
+// coveredAt covers the accesses that are older than stack[i].
+func (s *AccessSet) coveredAt(i int) wordSet {
+	switch {
+	case i > 0:
+		return s.stack[i-1].covered()
+	case s.older != nil:
+		return allWords
+	}
+	return 0
+}
+
+func (s *AccessSet) setTop(i int) *entry {
+	e := s.stack[i]
+	e.below, s.top, s.depth = s.coveredAt(i), e, i+1
+	return e
+}
+
+// makeRoom moves the closed entries of a full stack to its end, and returns how
+// many stay open. If that is over half, it grows the stack or empties it.
+func (s *AccessSet) makeRoom() (depth int) {
+	for i, e := range s.stack {
+		if e.isOpen() {
+			s.stack[i], s.stack[depth] = s.stack[depth], e
+			e.below = s.coveredAt(depth)
+			depth++
+		}
+	}
+	switch n := len(s.stack); {
+	case 2*depth < n:
+	case n < maxStack:
+		spare := make([]entry, max(n, 1))
+		s.stack = slices.Grow(s.stack, len(spare))
+		for i := range spare {
+			spare[i].set, spare[i].owner = s, cmp.Or(s.owner, goroutine.Nobody)
+			s.stack = append(s.stack, &spare[i])
+		}
+	default:
+		if s.older == nil {
+			s.older = newIndex()
+		}
+		for _, e := range s.stack[:depth] {
+			s.older.add(Access{e, e.serial})
+			e.close()
+		}
+		return 0
+	}
+	return depth
+}
+
+// search panics if an access to the variable that v points at may not begin.
+func (s *AccessSet) search(v any, words wordSet, kind Kind) {
+	if address(v) == 0 {
+		panic(nilVariable(v))
+	}
+	size := sizeOf(v)
+	for i := s.depth - 1; i >= 0; i-- {
+		if e := s.stack[i]; e.words&words != 0 && e.conflicts(v, size, kind) {
+			panic(conflict(e, v, kind))
+		}
+	}
+	if s.older != nil {
+		if e := s.older.conflict(v, size, kind); e != nil {
+			panic(conflict(&e.entry, v, kind))
+		}
+	}
+}
+
+// End is [Access.End] for a caller that has the set at hand, and so does not ask
+// which goroutine is calling. It panics with [ErrWrongSet] if a is another set's.
+func (s *AccessSet) End(a Access) {
+	inline(func() {
+		if e := a.entry; e != nil && e.set == s && e.serial == a.serial {
+			e.close()
+		} else {
+			s.endSlow(a)
+		}
+	})
+}
+
+func (s *AccessSet) endSlow(a Access) {
+	switch e := a.entry; {
+	case e == nil:
+		panic(neverBegun())
+	case e.set != s:
+		panic(wrongSet())
+	case e.serial == a.serial:
+		e.close()
+	case s.older == nil || !s.older.remove(a):
+		panic(alreadyEnded())
+	case len(s.older.entries) == 0:
+		s.older = nil
+	}
+}

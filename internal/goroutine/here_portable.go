@@ -1,0 +1,43 @@
+//go:build !(amd64 || arm64) || purego
+
+package goroutine
+
+import "runtime"
+
+// A Caller describes the function that called Here, and its goroutine.
+type Caller struct{}
+
+// Here describes its caller.
+func Here() Caller { return Caller{} }
+
+// An Owner identifies a goroutine, even after it has exited.
+type Owner struct{ ID int64 }
+
+// Nobody is no goroutine. Its ID is 0.
+var Nobody Owner
+
+// Self returns the calling goroutine.
+func Self() Owner { return Owner{ID()} }
+
+// IsCalling reports whether o is the calling goroutine.
+func (o Owner) IsCalling() bool { return o.ID == ID() }
+
+// A Site is a few return addresses, innermost first, up to the first zero. Here
+// each inlined call takes one too.
+type Site [8]uintptr
+
+// Record notes the calls that are under way.
+func (Caller) Record(s *Site) { clear(s[runtime.Callers(2, s[:]):]) }
+
+// RecordOuter is Record from two calls further out.
+func (Caller) RecordOuter(s *Site) { clear(s[runtime.Callers(4, s[:]):]) }
+
+// A Local holds a T for each goroutine that asks. Its zero value is ready for
+// use, and it must not be copied.
+type Local[T any] struct{ byID byID[T] }
+
+// Find returns nil, which means that Get is needed: there is no quicker way here.
+func (l *Local[T]) Find(Caller) *T { return nil }
+
+// Get returns the calling goroutine's value, made by create on first use.
+func (l *Local[T]) Get(_ Caller, create func() *T) *T { return l.byID.get(ID(), create) }

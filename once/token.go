@@ -1,0 +1,92 @@
+// Package once runs an initialiser exactly once, as Swift does for its static and
+// global variables.
+//
+// It differs from sync.Once where an initialiser goes wrong. One that needs its
+// own result, directly or through other initialisers on any goroutines, panics
+// with [ErrRecursive] where sync.Once and Swift hang. One that panics or calls
+// runtime.Goexit is never run again, and every later caller gets its failure.
+//
+// Only waits inside this package are seen. An initialiser that waits on a channel
+// or a lock, for a goroutine that needs its result, still deadlocks.
+package once
+
+import (
+	"errors"
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"github.com/swiftrt/swiftrt/internal/trap"
+)
+
+// The package panics with errors that match these under errors.Is.
+var (
+	// ErrRecursive means that an initialiser needs its own result.
+	ErrRecursive = errors.New("recursive initialisation")
+	// ErrAbandoned means that the initialiser called runtime.Goexit.
+	ErrAbandoned = errors.New("initialiser did not finish")
+	// ErrNoInitialiser means that the initialiser is nil.
+	ErrNoInitialiser = errors.New("no initialiser")
+)
+
+// A Token guards one initialisation. It is swift_once_t. The zero value is ready
+// for use, and a Token must not be copied after first use.
+type Token struct {
+	// done is set only after success. sync.Once counts a panic as done too.
+	// It is not an atomic type, whose Load stays a call in a Lazy that is
+	// instantiated by a package that does not import sync/atomic.
+	done    uint32
+	once    sync.Once
+	failure any // what later callers panic with; written inside once
+}
+
+// Do calls f if no call of Do on t has done so before, and otherwise waits for
+// that call to finish. The return from f happens before every return from Do.
+//
+// If f panics, this and every later call panic with the same value. If f calls
+// runtime.Goexit, later calls panic with [ErrAbandoned].
+//
+// It is swift_once.
+func (t *Token) Do(f func()) {
+	if atomic.LoadUint32(&t.done) == 0 {
+		t.doSlow(f)
+	}
+}
+
+func (t *Token) doSlow(f func()) { t.run(f, nameOf(f, nil)) }
+
+// nameOf names the initialiser f, whose result has the given type, if any.
+func nameOf(f any, result reflect.Type) name {
+	// Pointer would make f escape, and so move its captured variables to the heap.
+	return name{uintptr(reflect.ValueOf(f).UnsafePointer()), result}
+}
+
+// run returns once t is done, and otherwise panics.
+func (t *Token) run(f func(), n name) {
+	if n.code == 0 {
+		panic(trap.New(ErrNoInitialiser, "%v is nil", n))
+	}
+	self := await(t)
+	defer self.leave(t)
+	t.once.Do(func() {
+		self.start(t, n)
+		defer t.noteFailure(n)
+		f()
+		atomic.StoreUint32(&t.done, 1)
+	})
+	if atomic.LoadUint32(&t.done) == 0 {
+		panic(t.failure)
+	}
+}
+
+// noteFailure is deferred. It panics again while the initialiser's frames are
+// still on the stack, so that a crash shows them.
+func (t *Token) noteFailure(n name) {
+	if atomic.LoadUint32(&t.done) != 0 {
+		return
+	}
+	if t.failure = recover(); t.failure != nil {
+		panic(t.failure)
+	}
+	t.failure = trap.New(ErrAbandoned, "%v called runtime.Goexit, as t.Fatal and t.Skip do, so there is no result", n)
+}

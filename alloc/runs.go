@@ -10,8 +10,8 @@ import (
 const (
 	// maxRunUnits is the most that takeRun gives, counting room to align.
 	maxRunUnits = 8 << 20 / unitSize
-	// maxDirtyUnits is the most free memory that stays resident.
-	maxDirtyUnits = 12 << 20 / unitSize
+	// maxDirty is the most free memory that stays resident.
+	maxDirty = 12 << 20
 )
 
 // A free run is a stretch of units in no span. It merges with neighbours in the
@@ -26,9 +26,9 @@ const (
 // A runSet holds the free runs in one state, listed by length, so that finding
 // one takes the same time however many there are.
 type runSet struct {
-	lists    [maxRunUnits + 1]spanList // the last takes all longer runs too
-	nonEmpty [maxRunUnits/64 + 1]uint64
-	units    int
+	lists        [maxRunUnits + 1]spanList // the last takes all longer runs too
+	nonEmpty     [maxRunUnits/64 + 1]uint64
+	count, units int
 }
 
 var runs struct {
@@ -58,6 +58,7 @@ func listRun(s *span, units int, state runState) {
 	set, i := &runs.sets[state], min(units, maxRunUnits)
 	set.lists[i].push(s)
 	set.nonEmpty[i/64] |= 1 << (i % 64)
+	set.count++
 	set.units += units
 }
 
@@ -68,6 +69,7 @@ func unlistRun(s *span) (units int) {
 	if set.lists[i].remove(s); set.lists[i].first == nil {
 		set.nonEmpty[i/64] &^= 1 << (i % 64)
 	}
+	set.count--
 	set.units -= units
 	s.run, s.plus(units-1).run = 0, 0
 	return units
@@ -120,7 +122,7 @@ func freeRun(s *span) {
 	listRun(s, units, dirty)
 	// Cleaning every run, not just the excess, gives the next ones time to merge,
 	// and keeps old scraps from using up the allowance.
-	if set := &runs.sets[dirty]; set.units > maxDirtyUnits {
+	if set := &runs.sets[dirty]; uintptr(set.units)*unitSize+uintptr(set.count)*pageSpill > maxDirty {
 		for set.units > 0 {
 			cleanRun(set.shortest(1))
 		}

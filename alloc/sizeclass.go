@@ -3,8 +3,6 @@ package alloc
 import (
 	"math/bits"
 	"os"
-
-	"github.com/swiftrt/swiftrt/internal/osmem"
 )
 
 const (
@@ -27,17 +25,19 @@ const (
 type sizeClass struct {
 	size    uint32 // of a block
 	inverse uint32 // 2^32 / size, rounded up, which divides a multiple of size exactly
-	weight  uint32 // the bytes that one block can keep resident: its span, in whole pages
+	weight  uint32 // the bytes that one block can keep resident: its span's pages
 	blocks  uint16 // in a span
 	units   uint16 // in a span
 }
 
 var (
 	classes     [1 << 8]sizeClass // long enough that a uint8 needs no bounds check
-	fineClass   [fineLimit/minAlign]uint8
-	coarseClass [maxClassSize/coarseStep]uint8
+	fineClass   [fineLimit / minAlign]uint8
+	coarseClass [maxClassSize / coarseStep]uint8
 
 	pageSize = uintptr(os.Getpagesize())
+	// pageSpill is what a run of units keeps resident beyond its ends, on average.
+	pageSpill = max(pageSize, unitSize) - unitSize
 )
 
 // There are four classes to each doubling, but never more than a unit apart.
@@ -70,7 +70,7 @@ func shape(size int) sizeClass {
 			return sizeClass{
 				size:    uint32(size),
 				inverse: ^uint32(0)/uint32(size) + 1,
-				weight:  uint32(osmem.RoundUp(uintptr(bytes), pageSize)),
+				weight:  uint32(bytes) + uint32(pageSpill),
 				blocks:  uint16(blocks),
 				units:   uint16(bytes / unitSize),
 			}

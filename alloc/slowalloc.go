@@ -34,6 +34,7 @@ func SlowAlloc(size, alignMask int) (unsafe.Pointer, error) {
 	if !offHeap || class == 0 || blockhook.Current.Load() != nil || limit.on.Load() {
 		return allocSlow(size, alignMask)
 	}
+	live := liveTagFor(class, size)
 	pin := percpu.Pin()
 	if uint(pin) >= uint(len(nearCaches)) {
 		percpu.Unpin(pin)
@@ -41,7 +42,7 @@ func SlowAlloc(size, alignMask int) (unsafe.Pointer, error) {
 	}
 	// This is allocCached without its calls. The store to the tag comes last, as
 	// its address is the last to be known.
-	c, live := &nearCaches[pin].cache, liveTagFor(class, size)
+	c := &nearCaches[pin].cache
 	var p unsafe.Pointer
 	switch s := &c.slots[class]; {
 	case s.full:

@@ -88,8 +88,8 @@ func newSpan(class uint8, units int, align uintptr) (*span, error) {
 	return s, nil
 }
 
-// setClass tells the units of s, as far as a block can start in them, which span
-// they are in.
+// setClass tells each unit of s in which a block can start what span it is in, or
+// with class 0 that it is in none.
 func (s *span) setClass(class uint8) {
 	units := 1
 	if classes[max(class, s.class)].blocks > 1 {

@@ -14,13 +14,16 @@ import (
 // [ErrNoInitialiser]. A Lazy must not be copied.
 type Lazy[T any] struct {
 	token   Token
-	initial func() T
+	initial func() T // nil once it has run, to let go of what it captured
+	code    uintptr  // initial's, to name it
 	value   T
 }
 
 // NewLazy returns a variable that initial will initialise, and that takes over the
 // handles in initial's result.
-func NewLazy[T any](initial func() T) *Lazy[T] { return &Lazy[T]{initial: initial} }
+func NewLazy[T any](initial func() T) *Lazy[T] {
+	return &Lazy[T]{initial: initial, code: codeOf(initial)}
+}
 
 // Addr returns the variable's address, which never changes, after running or
 // waiting for the initialiser as [Token.Do] does. The value there is borrowed, and
@@ -37,7 +40,7 @@ func (l *Lazy[T]) Addr() *T {
 //go:noinline
 func (l *Lazy[T]) initSlow() {
 	l.token.run(func() {
-		l.value = l.initial()
+		l.value, l.initial = l.initial(), nil
 		roots.Add(&l.value)
-	}, nameOf(l.initial, reflect.TypeFor[T]()))
+	}, name{l.code, reflect.TypeFor[T]()})
 }

@@ -53,12 +53,12 @@ func (t *Token) Do(f func()) {
 	}
 }
 
-func (t *Token) doSlow(f func()) { t.run(f, nameOf(f, nil)) }
+func (t *Token) doSlow(f func()) { t.run(f, name{code: codeOf(f)}) }
 
-// nameOf names the initialiser f, whose result has the given type, if any.
-func nameOf(f any, result reflect.Type) name {
+// codeOf returns the address of the function f's code, or 0 if f is nil.
+func codeOf(f any) uintptr {
 	// Pointer would make f escape, and so move its captured variables to the heap.
-	return name{uintptr(reflect.ValueOf(f).UnsafePointer()), result}
+	return uintptr(reflect.ValueOf(f).UnsafePointer())
 }
 
 // run returns once t is done, and otherwise panics.

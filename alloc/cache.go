@@ -1,6 +1,9 @@
 package alloc
 
-import "unsafe"
+import (
+	"sync"
+	"unsafe"
+)
 
 const (
 	cacheDepth = 64             // blocks in the stack of one class
@@ -19,9 +22,12 @@ type cache struct {
 	// ReadStats loads them at any time, which is sound for a single word.
 	blocks, bytes uintptr
 
-	room   uint32 // what is left of the budget
-	funded bool   // whether it has been given the budget
-	victim uint8  // the class that last gave way to make room
+	room    uint32 // what is left of the budget
+	funded  bool   // whether it has been given the budget
+	victim  uint8  // the class that last gave way to make room
+	tie     tag    // the tag of the blocks in its slots, or 0 if it does without them
+	untying sync.Mutex
+
 	slots  [numClasses]slot
 	stacks [numClasses][cacheDepth]block
 }
@@ -33,42 +39,9 @@ type block struct {
 	weight uint32 // its share of the budget
 }
 
-// A slot holds one block of a class, in front of the stack. Once it has lent the
-// block out, it remembers where the block's records are, and so can take it back
-// with no search. Either way it is charged to the budget, unless addr is 0.
-type slot struct {
-	addr, tag uintptr
-	unit      uintptr // the record of the unit that holds addr
-	tag0      uint32  // the unit's, when the block was put here
-	full      bool
-	depth     uint8 // of the class's stack
-}
-
 func (c *cache) count(blocks, bytes int) {
 	c.blocks += uintptr(blocks)
 	c.bytes += uintptr(bytes)
-}
-
-// lend makes the block in a full slot live.
-func (s *slot) lend(live tag) unsafe.Pointer {
-	addr, t := s.addr, s.tag
-	s.full = false
-	*(*tag)(pointer(t)) = live
-	return pointer(addr)
-}
-
-// lent reports whether addr, which is not 0, is the slot's block and has the given
-// tag. The block may have been freed on another P since, and its span dissolved,
-// so the tag is believed only if the unit is still cut up in the same way.
-func (s *slot) lent(addr uintptr, class uint8, live tag) bool {
-	unit := (*span)(pointer(s.unit))
-	return s.addr == addr && unit.class == class && unit.tag0 == s.tag0 && *(*tag)(pointer(s.tag)) == live
-}
-
-// fill puts b in a slot that is charged and not full.
-func (s *slot) fill(b block, unit *span) {
-	s.addr, s.tag = b.addr, b.addr&^(segmentSize-1)+uintptr(b.tag)
-	s.unit, s.tag0, s.full = unit.addr(), unit.tag0, true
 }
 
 // push stacks b if there is room. It weighs nothing if it lies on top of a block
@@ -111,16 +84,27 @@ func (b block) handOut(live tag) unsafe.Pointer {
 	return pointer(b.addr)
 }
 
-// store caches b wherever there is room, the slot first.
-func (c *cache) store(class uint8, b block) bool {
-	s, weight := &c.slots[class], classes[class].weight
-	if s.full || s.addr == 0 && weight > c.room {
-		return c.push(class, b)
+// tryFree frees the block at addr if there is room, and it is live and untied with
+// the given class and size. Any address is safe to try.
+func (c *cache) tryFree(addr uintptr, class uint8, size int) bool {
+	if !inSegment(addr) {
+		return false
 	}
-	if s.addr == 0 {
-		c.room -= weight
+	unit := recordOf(addr)
+	i, ok := classes[class].index(addr - unit.spanStart())
+	b := block{addr: addr, tag: unit.tag0 + i*tagSize}
+	if !ok || unit.class != class || *tagAt(addr, b.tag) != liveTagFor(class, size) {
+		return false
 	}
-	s.fill(b, recordOf(b.addr))
+	if c.slots[class].wanted() && c.fill(class, b) {
+		c.count(-1, -size)
+		return true
+	}
+	if !c.push(class, b) {
+		return false
+	}
+	c.count(-1, -size)
+	*tagAt(addr, b.tag) = 0 // last, as its address is the last to be known
 	return true
 }
 
@@ -130,13 +114,7 @@ func (c *cache) evict(class uint8, n int, blocks []block) (victim uint8, evicted
 	victim = class
 	if int(c.slots[class].depth)+n <= cacheDepth { // so it is the budget that is short
 		victim = c.nextVictim()
-		if s := &c.slots[victim]; s.addr != 0 {
-			if s.full {
-				blocks = append(blocks, block{addr: s.addr, tag: uint32(s.tag % segmentSize)})
-			}
-			*s = slot{depth: s.depth}
-			c.room += classes[victim].weight
-		}
+		blocks = c.closeSlot(victim, blocks)
 	}
 	depth, freed := int(c.slots[victim].depth), uint32(0)
 	keep := max(depth-batchSize, 0)

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"go.uber.org/atomic"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/swiftrt/swiftrt/internal/testutil"
@@ -110,4 +111,38 @@ func churn(r *rand.Rand, swap chan marked) (err error) {
 		}
 	}
 	return err
+}
+
+// With one class, a P is often taking a slot from the very block that another
+// goroutine is freeing.
+func TestBlocksOfOneSizeChangeHands(t *testing.T) {
+	testutil.EachProcs(t, func(t *testing.T) {
+		wantNoLeak(t)
+		var shelf [4]atomic.Pointer[[2]int]
+		var group errgroup.Group
+		for id := range 8 {
+			group.Go(func() error {
+				for i := range testutil.Scale(200_000) {
+					p, err := SlowAlloc(16, 15)
+					if err != nil {
+						return err
+					}
+					block := (*[2]int)(p)
+					if *block = [2]int{id, i}; i%3 == 0 {
+						block = shelf[i%len(shelf)].Swap(block)
+					} else if SlowDealloc(mustAlloc(t, 16, 15), 16, 15); *block != [2]int{id, i} {
+						return fmt.Errorf("%p has two owners", block)
+					}
+					SlowDealloc(unsafe.Pointer(block), 16, 15)
+				}
+				return nil
+			})
+		}
+		if err := group.Wait(); err != nil {
+			t.Error(err)
+		}
+		for i := range shelf {
+			SlowDealloc(unsafe.Pointer(shelf[i].Load()), 16, 15)
+		}
+	})
 }

@@ -71,8 +71,8 @@ func countAnywhere(blocks, bytes int) {
 func allocCached(class uint8, size int) (p unsafe.Pointer, err error) {
 	c, pin := pinCache()
 	switch s := &c.slots[class]; {
-	case s.full:
-		p = s.lend(liveTagFor(class, size))
+	case s.state == full:
+		p, s.state = pointer(s.addr), liveTagFor(class, size)
 	case s.depth > 0:
 		p = c.pop(class).handOut(liveTagFor(class, size))
 	default:
@@ -88,7 +88,7 @@ func allocCached(class uint8, size int) (p unsafe.Pointer, err error) {
 func freeCached(class uint8, b block, size int) {
 	*tagAt(b.addr, b.tag) = 0
 	c, pin := pinCache()
-	for !c.store(class, b) {
+	for (!c.slots[class].wanted() || !c.fill(class, b)) && !c.push(class, b) {
 		c, pin = makeRoom(c, pin, class, 1)
 	}
 	c.count(-1, -size)
@@ -118,6 +118,9 @@ func refillSlow(class uint8, size int) (unsafe.Pointer, error) {
 func makeRoom(c *cache, pin int, class uint8, n int) (*cache, int) {
 	if !c.funded {
 		c.funded, c.room = true, cacheBudget
+		if pin < len(nearCaches) {
+			c.tie = tiedTag | tag(pin)
+		}
 		return c, pin
 	}
 	var buffer [batchSize + 1]block

@@ -14,11 +14,6 @@ const (
 	wholeClass = 1
 	firstClass = 2
 	numClasses = 106
-
-	// Sizes up to fineLimit find their class in steps of minAlign, and larger ones
-	// in steps of coarseStep.
-	fineLimit  = 16 << 10
-	coarseStep = 4 << 10
 )
 
 // A sizeClass is the shape of the spans whose blocks have one size.
@@ -32,8 +27,7 @@ type sizeClass struct {
 
 var (
 	classes     [1 << 8]sizeClass // long enough that a uint8 needs no bounds check
-	fineClass   [fineLimit / minAlign]uint8
-	coarseClass [maxClassSize / coarseStep]uint8
+	classBySize [maxClassSize / minAlign]uint8
 
 	pageSize = uintptr(os.Getpagesize())
 	// pageSpill is what a run of units keeps resident beyond its ends, on average.
@@ -45,14 +39,11 @@ var (
 // rounded up to its alignment falls in a class whose blocks are all so aligned.
 func init() {
 	classes[wholeClass].blocks = 1
-	fine, coarse := 0, 0
+	next := 0
 	for class, size := uint8(firstClass), minAlign; size <= maxClassSize; class++ {
 		classes[class] = shape(size)
-		for ; fine < len(fineClass) && fine*minAlign < size; fine++ {
-			fineClass[fine] = class
-		}
-		for ; coarse*coarseStep < size; coarse++ {
-			coarseClass[coarse] = class
+		for ; next < size/minAlign; next++ {
+			classBySize[next] = class
 		}
 		size += min(max(1<<bits.Len(uint(size))/8, minAlign), unitSize)
 	}
@@ -84,17 +75,10 @@ func (c *sizeClass) index(offset uintptr) (i uint32, ok bool) {
 	return i, i < uint32(c.blocks) && i*c.size == uint32(offset)
 }
 
-// classOf returns the class of a request, or 0 if it is invalid, empty or too
-// large for any.
-func classOf(size, mask int) uint8 {
-	last := uint(size-1) | uint(max(mask, 0)) // the offset of the last byte, once padded
-	switch {
-	case mask&(mask+1) != 0:
-		return 0
-	case last < fineLimit:
-		return fineClass[last/minAlign]
-	case last < maxClassSize && mask < unitSize:
-		return coarseClass[last/coarseStep]
-	}
-	return 0
+// classOf returns the class of a request, unless it is invalid, empty or too large
+// for any. It has no branch, as each one that is taken shows in the common path.
+func classOf(size, mask int) (class uint8, ok bool) {
+	padding := uint(mask ^ mask>>(bits.UintSize-1)) // 0 for the default mask
+	last := uint(size-1) | padding                  // the offset of the last byte, once padded
+	return classBySize[last%maxClassSize/minAlign], last/maxClassSize|padding/unitSize|uint(mask&(mask+1)) == 0
 }

@@ -30,33 +30,32 @@ const offHeap = osmem.CanMap && !race.Enabled
 // Where Swift would crash, the error matches [ErrSize], [ErrAlignment],
 // [ErrLimit] or [ErrOutOfMemory].
 func SlowAlloc(size, alignMask int) (unsafe.Pointer, error) {
-	class := classOf(size, alignMask)
-	if !offHeap || class == 0 || blockhook.Current.Load() != nil || limit.on.Load() {
-		return allocSlow(size, alignMask)
+	if class, ok := classOf(size, alignMask); offHeap && ok && blockhook.Current.Load() == nil {
+		if !limit.on.Load() {
+			// This is allocCached with no call, for the Ps whose caches are near.
+			pin := percpu.Pin()
+			if uint(pin) < uint(len(nearCaches)) {
+				c := &nearCaches[pin].cache
+				s := &c.slots[class]
+				if s.state == full {
+					p := pointer(s.addr)
+					s.state = liveTagFor(class, size)
+					c.count(1, size)
+					percpu.Unpin(pin)
+					return p, nil
+				}
+				if s.depth > 0 {
+					c.count(1, size)
+					p := c.pop(class).handOut(liveTagFor(class, size))
+					percpu.Unpin(pin)
+					return p, nil
+				}
+			}
+			percpu.Unpin(pin)
+			return allocCached(class, size)
+		}
 	}
-	live := liveTagFor(class, size)
-	pin := percpu.Pin()
-	if uint(pin) >= uint(len(nearCaches)) {
-		percpu.Unpin(pin)
-		return allocCached(class, size)
-	}
-	// This is allocCached without its calls. The store to the tag comes last, as
-	// its address is the last to be known.
-	c := &nearCaches[pin].cache
-	var p unsafe.Pointer
-	switch s := &c.slots[class]; {
-	case s.full:
-		c.count(1, size)
-		p = s.lend(live)
-	case s.depth > 0:
-		c.count(1, size)
-		p = c.pop(class).handOut(live)
-	default:
-		percpu.Unpin(pin)
-		return refillSlow(class, size)
-	}
-	percpu.Unpin(pin)
-	return p, nil
+	return allocSlow(size, alignMask)
 }
 
 func allocSlow(size, mask int) (p unsafe.Pointer, err error) {
@@ -77,8 +76,8 @@ func allocSlow(size, mask int) (p unsafe.Pointer, err error) {
 // allocChecked serves any request that checkRequest has passed.
 func allocChecked(size, mask int) (unsafe.Pointer, error) {
 	align := max(uintptr(mask+1), minAlign)
-	switch class := classOf(max(size, 1), mask); {
-	case offHeap && class != 0:
+	switch class, ok := classOf(max(size, 1), mask); {
+	case offHeap && ok:
 		return allocCached(class, size)
 	case offHeap && uintptr(size)+max(align, unitSize)-unitSize <= maxRunUnits*unitSize:
 		return allocWhole(size, align)
@@ -95,35 +94,23 @@ func allocChecked(size, mask int) (unsafe.Pointer, error) {
 // to be caught only under the race detector: freeing a block again after its
 // address has been handed out anew, and freeing it on two goroutines at once.
 func SlowDealloc(p unsafe.Pointer, size, alignMask int) {
-	class := classOf(size, alignMask)
-	if !offHeap || class == 0 || p == nil || blockhook.Current.Load() != nil {
-		deallocSlow(p, size, alignMask)
-		return
-	}
-	pin := percpu.Pin()
-	if uint(pin) < uint(len(nearCaches)) {
-		c, addr, live := &nearCaches[pin].cache, uintptr(p), liveTagFor(class, size)
-		s := &c.slots[class]
-		if s.lent(addr, class, live) {
-			c.count(-1, -size)
-			s.full, *(*tag)(pointer(s.tag)) = true, 0
-			percpu.Unpin(pin)
-			return
-		}
-		// The unit knows the class too. Only comparing it lets the processor run
-		// ahead of that load.
-		if unit := recordOf(addr); inSegment(addr) && unit.class == class {
-			i, ok := classes[class].index(addr - unit.spanStart())
-			b := block{addr: addr, tag: unit.tag0 + i*tagSize}
-			if t := tagAt(addr, b.tag); ok && *t == live && c.store(class, b) {
+	if class, ok := classOf(size, alignMask); offHeap && ok && blockhook.Current.Load() == nil {
+		pin := percpu.Pin()
+		if uint(pin) < uint(len(nearCaches)) {
+			c := &nearCaches[pin].cache
+			if s := &c.slots[class]; s.addr == uintptr(p) && s.state == liveTagFor(class, size) {
+				s.state = full
 				c.count(-1, -size)
-				*t = 0
+				percpu.Unpin(pin)
+				return
+			}
+			if c.tryFree(uintptr(p), class, size) {
 				percpu.Unpin(pin)
 				return
 			}
 		}
+		percpu.Unpin(pin)
 	}
-	percpu.Unpin(pin)
 	deallocSlow(p, size, alignMask)
 }
 

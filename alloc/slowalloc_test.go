@@ -40,13 +40,14 @@ func wantNoLeak(t *testing.T) {
 func TestEveryRequestFitsItsClass(t *testing.T) {
 	for mask := 0; mask < unitSize; mask = mask<<1 | 1 {
 		for size := 1; size <= maxClassSize; size += 1 + size/4096 {
-			class := classes[classOf(size, mask)]
-			if slack := int(class.size) - size; slack < 0 || slack >= liveTag || int(class.size)&mask != 0 {
+			i, ok := classOf(size, mask)
+			class := classes[i]
+			if slack := int(class.size) - size; !ok || slack < 0 || slack >= liveTag || int(class.size)&mask != 0 {
 				t.Fatalf("size %d, mask %#x has class %+v", size, mask, class)
 			}
 		}
 	}
-	if last := classOf(maxClassSize, 0); last != numClasses-1 {
+	if last, _ := classOf(maxClassSize, 0); last != numClasses-1 {
 		t.Errorf("the last class is %d of %d", last, numClasses)
 	}
 }

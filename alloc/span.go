@@ -9,15 +9,17 @@ import (
 
 // A tag is the state of one block. It lies outside the block, so writing to a
 // freed block neither hides a double free nor damages a free list. Only the
-// block's holder writes it, and so needs no locked instruction.
+// block's holder writes an untied tag, and so needs no locked instruction.
 //
 //	1 | capacity - size       live
-//	0 | next free block       on its span's free list
-//	0 | anything              in a cache
+//	0 | 1 | P                 tied to a slot of that P, which has its state
+//	0 | 0 | next free block   on its span's free list
+//	0 | 0 | anything          in a cache's stack
 type tag uint16
 
 const (
 	liveTag    = 1 << 15
+	tiedTag    = 1 << 14
 	tagSize    = 2
 	inlineTags = 16
 )
@@ -51,7 +53,7 @@ func spanOf(addr uintptr) *span {
 func (s *span) spanStart() uintptr { return s.addr()&^(segmentSize-1) + uintptr(s.first) }
 
 // find returns the tag and size of the live block that starts at addr, or nil and
-// UnknownSize.
+// UnknownSize. It may take a lock.
 func (s *span) find(addr uintptr) (*tag, int) {
 	class := &classes[s.class]
 	i, ok := class.index(addr - s.start())
@@ -59,14 +61,15 @@ func (s *span) find(addr uintptr) (*tag, int) {
 		return nil, UnknownSize
 	}
 	t := tagAt(addr, s.tag0+i*tagSize)
-	if *t < liveTag {
+	live := settle(t, addr, s.class)
+	if live < liveTag {
 		return nil, UnknownSize
 	}
 	capacity := int(class.size)
 	if s.class == wholeClass {
 		capacity = int(s.units) * unitSize
 	}
-	return t, capacity - int(*t-liveTag)
+	return t, capacity - int(live-liveTag)
 }
 
 // newSpan returns a span whose blocks are all on its free list.

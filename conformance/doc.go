@@ -1,0 +1,9 @@
+// Package conformance holds the library to what real Swift did, through the
+// public API alone. It has tests and nothing else.
+//
+// TestTraces replays recordings of Swift's runtime, operation by operation, from
+// testdata/traces or from the folder that the environment variable SWIFTRT_TRACES
+// names. TestBehaviours runs a Go port of each program in testdata/behaviours,
+// and compares what it prints with what Swift printed. testdata/README.md gives
+// both formats.
+package conformance

@@ -55,6 +55,15 @@ func BenchmarkAccessPassedSet(b *testing.B) {
 	}
 }
 
+// Two accesses, one inside the other, so that the depth changes each time.
+func BenchmarkAccessNestedPair(b *testing.B) {
+	for range b.N {
+		outer := exclusivity.Begin(&accessCells[0], exclusivity.Modify)
+		exclusivity.Begin(&accessCells[1], exclusivity.Modify).End()
+		outer.End()
+	}
+}
+
 func BenchmarkAccessScoped(b *testing.B) {
 	for range b.N {
 		exclusivity.With(&accessCells[8], exclusivity.Modify, func(n *int) { *n++ })

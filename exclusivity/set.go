@@ -72,7 +72,7 @@ func (s *AccessSet) open(v any, span wordSet, kind Kind) (a Access) {
 		start := address(v)
 		e, words := s.top, span.at(start)
 		if e == nil || e.isOpen() || e.below&words != 0 || start == 0 {
-			e = s.pushSlow(v, words, kind)
+			e = s.push(v, words, kind)
 		}
 		e.variable, e.words, e.kind = v, words, kind
 		a = Access{e, e.serial}
@@ -80,16 +80,23 @@ func (s *AccessSet) open(v any, span wordSet, kind Kind) (a Access) {
 	return a
 }
 
-// pushSlow checks a new access, and returns a closed top entry for it.
-func (s *AccessSet) pushSlow(v any, words wordSet, kind Kind) *entry {
+// push checks a new access, and returns a closed top entry for it.
+func (s *AccessSet) push(v any, words wordSet, kind Kind) *entry {
 	depth := s.openDepth()
-	if s.coveredAt(depth)&words != 0 || address(v) == 0 {
-		s.search(v, words, kind)
+	below := s.coveredAt(depth)
+	if below&words != 0 || depth >= len(s.stack) || address(v) == 0 {
+		return s.pushSlow(v, words, kind)
 	}
+	return s.setTop(depth, below)
+}
+
+func (s *AccessSet) pushSlow(v any, words wordSet, kind Kind) *entry {
+	s.search(v, words, kind)
+	depth := s.openDepth()
 	if depth == len(s.stack) {
 		depth = s.makeRoom()
 	}
-	return s.setTop(depth)
+	return s.setTop(depth, s.coveredAt(depth))
 }
 
 // check is open for an access that is not tracked.
@@ -105,7 +112,7 @@ func (s *AccessSet) check(v any, span wordSet, kind Kind) {
 func (s *AccessSet) checkSlow(v any, words wordSet, kind Kind) {
 	s.search(v, words, kind)
 	if depth := s.openDepth(); depth < s.depth {
-		s.setTop(depth) // forget the words of closed entries, for the next check's sake
+		s.setTop(depth, s.coveredAt(depth)) // forget the words of closed entries, for the next check's sake
 	}
 }
 
@@ -129,9 +136,9 @@ func (s *AccessSet) coveredAt(i int) wordSet {
 	return 0
 }
 
-func (s *AccessSet) setTop(i int) *entry {
+func (s *AccessSet) setTop(i int, below wordSet) *entry {
 	e := s.stack[i]
-	e.below, s.top, s.depth = s.coveredAt(i), e, i+1
+	e.below, s.top, s.depth = below, e, i+1
 	return e
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/internal/roots"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
 
@@ -71,7 +72,7 @@ func (k *kind[T]) empty(capacity int) storage[T] {
 
 func (k *kind[T]) variant(shift int) *object.Class {
 	reset := func(s *storage[T]) { s.elements = s.elements[:0] }
-	if hasPointers(reflect.TypeFor[T]()) {
+	if roots.HasPointers(reflect.TypeFor[T]()) {
 		reset = func(s *storage[T]) {
 			clear(s.elements)
 			s.elements = s.elements[:0]
@@ -80,21 +81,6 @@ func (k *kind[T]) variant(shift int) *object.Class {
 	attach := func(s *storage[T]) { *s = k.empty(1 << shift) }
 	k.pooled[shift].CompareAndSwap(nil, object.Variant(k.class, unsafe.Sizeof(*new(T))<<shift, attach, reset))
 	return k.pooled[shift].Load()
-}
-
-func hasPointers(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return hasPointers(t.Elem())
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if hasPointers(f.Type) {
-				return true
-			}
-		}
-		return false
-	}
-	return t.Kind() > reflect.Complex128
 }
 
 // writable returns storage that a alone holds, with room for extra more elements.

@@ -57,6 +57,12 @@ func (a *Atomic[T]) CompareAndSwap(old, v Ref[T]) (swapped bool) {
 // Release empties the variable, and releases the object that it held.
 func (a *Atomic[T]) Release() { a.Store(Ref[T]{}) }
 
+// Close is Release, but returns the errors of the teardown.
+func (a *Atomic[T]) Close() error {
+	old := a.Swap(Ref[T]{})
+	return old.Close()
+}
+
 // checkOptional panics if r is stale, so that the fault is not left for a reader.
 func (r Ref[T]) checkOptional() {
 	if !r.IsNil() {

@@ -42,13 +42,20 @@ func MustAs[T any, H Handle](h H) Ref[T] {
 	return Ref[T]{s: h.word()}.Retain()
 }
 
-// Upcast consumes r, and returns it as a reference to its superclass Super. Nil
-// stays nil. It panics with [ErrCast] unless Super is T or a superclass of T.
+// Upcast consumes r, and returns it as a reference to its superclass Base. Nil
+// stays nil. It panics with [ErrCast] unless Base is T or a superclass of T.
 //
 //arc:consumes r
-func Upcast[Super, T any](r Ref[T]) Ref[Super] {
-	checkKind(classOf[T](), classOf[Super]())
-	return Ref[Super]{s: r.s}
+func Upcast[Base, T any](r Ref[T]) Ref[Base] { return Super[Base](r) }
+
+// Super is Swift's "super": it lends self as a reference to its superclass Base,
+// to pass to that class's init or methods. The result is borrowed, as self is. It
+// panics as Upcast does.
+//
+//arc:borrowed
+func Super[Base, T any](self Ref[T]) Ref[Base] {
+	checkKind(classOf[T](), classOf[Base]())
+	return Ref[Base]{s: self.s}
 }
 
 // Dynamic returns the object as the interface I, through its own class rather

@@ -62,14 +62,9 @@ func InitClass[T any](class *metadata.Class, f func(self Ref[T]) error) (Ref[T],
 
 //arc:consumes self
 func initObject[T any](self Ref[T], f func(Ref[T]) error) (_ Ref[T], err error) {
-	succeeded := false
+	self.s.SetPartial(true)
 	defer func() {
-		if initialized := self.s.EndInit(); succeeded {
-			return
-		} else if !initialized && self.s.IsValid() {
-			self.s.Abandon()
-		}
-		if err == nil { // f did not return
+		if err == nil { // f succeeded, and self is empty, or f did not return
 			self.Release()
 		} else if teardown := self.Close(); teardown != nil {
 			err = errors.Join(err, teardown)
@@ -78,8 +73,8 @@ func initObject[T any](self Ref[T], f func(Ref[T]) error) (_ Ref[T], err error) 
 	if err = f(self); err != nil {
 		return Ref[T]{}, err
 	}
-	succeeded = true
-	return self, nil
+	Initialized(self)
+	return self.Move(), nil
 }
 
 // Initialized ends the first phase of the [Init] that is making self: every field
@@ -87,7 +82,7 @@ func initObject[T any](self Ref[T], f func(Ref[T]) error) (_ Ref[T], err error) 
 // class's init calls it. self is borrowed.
 func Initialized[T any](self Ref[T]) {
 	self.Get()
-	self.s.MarkInitialized()
+	self.s.SetPartial(false)
 }
 
 // AllocObject returns the only reference to a zeroed instance of class, with no
@@ -105,6 +100,6 @@ func AllocObject[T any](class *metadata.Class) Ref[T] {
 // swift_deallocClassInstance, which every other object reaches after its Deinit.
 func DeallocClassInstance[T any](r *Ref[T]) {
 	r.Get()
-	r.s.Abandon()
+	r.s.SetPartial(true)
 	r.Release()
 }

@@ -45,7 +45,7 @@ func (u Unmanaged[T]) Retain() Unmanaged[T] {
 func (u Unmanaged[T]) Release() { ReleaseN(u.ref, 1) }
 
 // ToOpaque returns the object's address, for [FromOpaque].
-func (u Unmanaged[T]) ToOpaque() unsafe.Pointer { return unsafe.Pointer(u.ref.s.Header()) }
+func (u Unmanaged[T]) ToOpaque() unsafe.Pointer { return u.ref.s.Header().Address() }
 
 // FromOpaque undoes ToOpaque. An address carries no generation, so the object must
 // have been held in between. It panics with [ErrCast] if the object is not a T.

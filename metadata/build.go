@@ -8,10 +8,7 @@ import (
 	"sync"
 
 	"github.com/swiftrt/swiftrt/internal/object"
-	"github.com/swiftrt/swiftrt/internal/roots"
 )
-
-func init() { roots.Holds = object.Holds }
 
 var classes sync.Map // reflect.Type to *object.Class
 
@@ -43,6 +40,7 @@ func classOf(t reflect.Type) (*object.Class, error) {
 	c := new(object.Class)
 	c.Description = object.Description{
 		Name:      qualifier.ReplaceAllString(object.TypeName(t), ""),
+		FullName:  object.TypeName(t),
 		Type:      t,
 		Nil:       reflect.Zero(reflect.PointerTo(t)).Interface(),
 		Ancestors: append(slices.Clip(inherited.Ancestors), c),

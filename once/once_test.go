@@ -3,7 +3,6 @@ package once_test
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"runtime"
 	"strings"
 	"sync"
@@ -148,8 +147,6 @@ func TestTokensLeaveNothingBehind(t *testing.T) {
 }
 
 func TestLazyIsARoot(t *testing.T) {
-	defer func(holds func(reflect.Type) bool) { roots.Holds = holds }(roots.Holds)
-	roots.Holds = func(reflect.Type) bool { return true }
 	p, listed := once.NewLazy(func() string { return "held" }).Addr(), 0
 	for root := range roots.All {
 		if root.Interface() == p {

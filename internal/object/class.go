@@ -28,6 +28,7 @@ type Description struct {
 	Declared  *Layout  // the handles, in the order of their declarations
 	Ancestors []*Class // from the root to the class itself
 	Name      string
+	FullName  string // with packages
 	Type      reflect.Type
 	Nil       any            // a nil pointer to Type
 	Methods   map[string]any // of a class defined at run time
@@ -49,12 +50,7 @@ func (c *Class) Canonical() *Class { return c.Ancestors[len(c.Ancestors)-1] }
 func (c *Class) Size() uintptr { return c.pool.Size }
 
 // String gives the name that messages use: qualified, if it is a Go type's.
-func (c *Class) String() string {
-	if depth := len(c.Ancestors) - 1; depth > 0 && c.Ancestors[depth-1].Type == c.Type {
-		return c.Name
-	}
-	return TypeName(c.Type)
-}
+func (c *Class) String() string { return c.FullName }
 
 // An instance is the memory of an object whose payload is a T.
 type instance[T any] struct {
@@ -100,7 +96,7 @@ func Variant[T any](c *Class, extra uintptr, attach, reset func(*T)) *Class {
 // Subclass returns a new subclass of c that adds no fields.
 func (c *Class) Subclass(name string, deinit Deinit, methods map[string]any) *Class {
 	sub := &Class{Description: c.Description}
-	sub.Name, sub.Methods = name, methods
+	sub.Name, sub.FullName, sub.Methods = name, name, methods
 	sub.Ancestors = append(c.Ancestors[:len(c.Ancestors):len(c.Ancestors)], sub)
 	if deinit != nil {
 		sub.Deinits = append([]Deinit{deinit}, c.Deinits...)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"reflect"
-	"regexp"
 
 	"go.uber.org/atomic"
 
@@ -53,11 +52,6 @@ func checkCount(n int) {
 		panic(trap.New(ErrRange, "a count of %d references is negative", n))
 	}
 }
-
-var importPath = regexp.MustCompile(`([\w.~%-]+/)+|·\d+`)
-
-// TypeName spells t as source code would, without import paths.
-func TypeName(t reflect.Type) string { return importPath.ReplaceAllString(t.String(), "") }
 
 // Fault explains why s, which is not valid, cannot be used. static is a nil
 // pointer to the handle's type.

@@ -44,8 +44,7 @@ const (
 	flagTraced      // the tracer sees every operation
 	flagSampled     // the tracer sees the end of the deinit
 	flagDeinited    // the generation has moved on, but unowned references remain
-	flagInitialized // the running init has set every field
-	flagAbandoned   // init failed before that, so no deinit runs
+	flagPartial     // init has not set every field, so no deinit would run
 
 	ownerShift    = 8
 	flagMask      = 1<<ownerShift - 1
@@ -65,6 +64,9 @@ func (h *Header) setFlag(flag uint64) (wasClear bool) {
 // Class returns the object's class. Memory is reused only within a class, so the
 // answer is right for a stale handle too.
 func (h *Header) Class() *Class { return h.class }
+
+// Address returns the address of the object.
+func (h *Header) Address() unsafe.Pointer { return unsafe.Pointer(h) }
 
 // Payload returns the address of the object's fields. Go pads a struct that ends
 // in an empty field, so the address is always inside the allocation.

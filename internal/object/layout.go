@@ -3,9 +3,7 @@ package object
 import (
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/internal/trap"
@@ -69,6 +67,7 @@ const (
 	untagged reach = iota
 	owned          // through every container, down to the next struct
 	elements       // through one slice, whose elements count as untagged
+	held           // through everything but channels and interfaces, to see what a static reaches
 	ignored
 )
 
@@ -83,6 +82,15 @@ func (r reach) inner() reach {
 	return r
 }
 
+// field returns the reach that applies to f, in a struct that r applies to.
+func (r reach) field(f reflect.StructField) reach {
+	tagged := reaches[f.Tag.Get("arc")]
+	if r == held && tagged != owned {
+		return held
+	}
+	return tagged
+}
+
 type layoutKey struct {
 	reflect.Type
 	reach
@@ -93,8 +101,8 @@ var layouts sync.Map // layoutKey to *Layout
 // LayoutOf returns the layout of t, or the reason why t cannot be used.
 func LayoutOf(t reflect.Type) (*Layout, error) { return layoutOf(layoutKey{t, untagged}) }
 
-// OwnedLayoutOf is LayoutOf for a value that is tagged as owned.
-func OwnedLayoutOf(t reflect.Type) (*Layout, error) { return layoutOf(layoutKey{t, owned}) }
+// HeldLayoutOf lists every handle that a t reaches, owned or not. It is only for reading.
+func HeldLayoutOf(t reflect.Type) (*Layout, error) { return layoutOf(layoutKey{t, held}) }
 
 func layoutOf(key layoutKey) (*Layout, error) {
 	if l, ok := layouts.Load(key); ok {
@@ -109,9 +117,7 @@ func layoutOf(key layoutKey) (*Layout, error) {
 	return first.(*Layout), nil
 }
 
-// Holds reports whether a value of type t can hold handles when tagged as owned.
-func Holds(t reflect.Type) bool { return holds(layoutKey{t, owned}, map[layoutKey]bool{}) }
-
+// holds reports whether a value can hold handles.
 func holds(key layoutKey, seen map[layoutKey]bool) bool {
 	if _, ok := words[key.Type]; ok || seen[key] || key.reach == ignored {
 		return ok && key.reach != ignored
@@ -120,7 +126,7 @@ func holds(key layoutKey, seen map[layoutKey]bool) bool {
 	switch key.Kind() {
 	case reflect.Struct:
 		for f := range key.Fields() {
-			if holds(layoutKey{f.Type, reaches[f.Tag.Get("arc")]}, seen) {
+			if holds(layoutKey{f.Type, key.field(f)}, seen) {
 				return true
 			}
 		}
@@ -128,7 +134,9 @@ func holds(key layoutKey, seen map[layoutKey]bool) bool {
 		return key.Len() > 0 && holds(layoutKey{key.Elem(), key.reach}, seen)
 	case reflect.Slice, reflect.Map:
 		return holds(layoutKey{key.Elem(), key.inner()}, seen)
-	case reflect.Pointer, reflect.Chan:
+	case reflect.Pointer:
+		return (key.reach == owned || key.reach == held) && holds(layoutKey{key.Elem(), key.reach}, seen)
+	case reflect.Chan:
 		return key.reach == owned && holds(layoutKey{key.Elem(), owned}, seen)
 	case reflect.Interface:
 		return key.reach == owned
@@ -165,7 +173,7 @@ func (b *builder) fields(key layoutKey, where string) []Field {
 		return []Field{{Kind: kind, Type: key.Type}}
 	}
 	if key.Kind() == reflect.Struct {
-		return b.structFields(key.Type, where)
+		return b.structFields(key, where)
 	}
 	if !holds(key, map[layoutKey]bool{}) {
 		return nil
@@ -187,18 +195,18 @@ func (b *builder) fields(key layoutKey, where string) []Field {
 	return []Field{field}
 }
 
-func (b *builder) structFields(t reflect.Type, where string) (fields []Field) {
-	for f := range t.Fields() {
-		tag := f.Tag.Get("arc")
-		reach, ok := reaches[tag]
+func (b *builder) structFields(key layoutKey, where string) (fields []Field) {
+	for f := range key.Fields() {
+		tag, reach := f.Tag.Get("arc"), key.field(f)
+		_, ok := reaches[tag]
 		if !ok {
 			b.refuse(`%s.%s has the tag arc:%q; the choices are arc:"owned" and arc:"-"`, where, f.Name, tag)
 		}
 		if !ok || reach == ignored {
 			continue
 		}
-		name := "." + f.Name
-		if f.Anonymous && !IsHandle(f.Type) && f.Type.Kind() == reflect.Struct || libraryField(f) {
+		name := "." + f.Name // unless it is a superclass, or private to the library
+		if f.Anonymous && !IsHandle(f.Type) && f.Type.Kind() == reflect.Struct || IsLibrary(f.PkgPath) {
 			name = ""
 		}
 		for _, inner := range b.fields(layoutKey{f.Type, reach}, where+name) {
@@ -210,51 +218,8 @@ func (b *builder) structFields(t reflect.Type, where string) (fields []Field) {
 	return fields
 }
 
-// libraryField reports whether f is a private part of one of the library's types,
-// whose name would mean nothing in a path.
-func libraryField(f reflect.StructField) bool {
-	module := strings.TrimSuffix(reflect.TypeFor[Strong]().PkgPath(), "internal/object")
-	pkg, ok := strings.CutPrefix(f.PkgPath, module)
-	return ok && slices.Contains([]string{"heapobject", "weak", "cow", "property", "once"}, pkg)
-}
-
 func (b *builder) refuse(format string, args ...any) {
 	if b.err == nil {
 		b.err = trap.New(ErrLayout, format, args...)
 	}
 }
-
-// Elements returns the elements of the container at p, as a run of n values in
-// memory. Those of a map or an interface are copies. An interface can hold a value
-// that has no usable layout, which is an error.
-func (f *Field) Elements(p unsafe.Pointer) (base unsafe.Pointer, n int, l *Layout, err error) {
-	switch f.Kind {
-	case KindArray:
-		return p, f.Type.Len(), f.Elem, nil
-	case KindSlice:
-		s := *(*[]struct{})(p) // every slice has the same header
-		return unsafe.Pointer(unsafe.SliceData(s)), len(s), f.Elem, nil
-	}
-	v := f.Value(p)
-	switch {
-	case v.IsNil():
-		return nil, 0, nil, nil
-	case f.Kind == KindPointer:
-		return v.UnsafePointer(), 1, f.Elem, nil
-	case f.Kind == KindMap:
-		values := reflect.MakeSlice(reflect.SliceOf(f.Type.Elem()), 0, v.Len())
-		for _, value := range v.Seq2() {
-			values = reflect.Append(values, value)
-		}
-		return values.UnsafePointer(), values.Len(), f.Elem, nil
-	}
-	if l, err = OwnedLayoutOf(v.Elem().Type()); err != nil || len(l.Fields) == 0 {
-		return nil, 0, nil, err
-	}
-	value := reflect.New(v.Elem().Type())
-	value.Elem().Set(v.Elem())
-	return value.UnsafePointer(), 1, l, nil
-}
-
-// Value returns the field at p, settable.
-func (f *Field) Value(p unsafe.Pointer) reflect.Value { return reflect.NewAt(f.Type, p).Elem() }

@@ -50,20 +50,15 @@ func Immortals() []*Header {
 	return slices.Clip(immortals.holders)
 }
 
-// MarkInitialized records that the running init has set every field.
-func (s Strong) MarkInitialized() { s.h.setFlag(flagInitialized) }
-
-// EndInit reports whether MarkInitialized was called, and forgets that it was.
-func (s Strong) EndInit() (initialized bool) {
-	if !s.IsValid() || s.h.loadTag()&flagInitialized == 0 {
-		return false
+// SetPartial says whether the object's last release is to skip its deinits.
+func (s Strong) SetPartial(partial bool) {
+	switch {
+	case partial:
+		s.h.setFlag(flagPartial)
+	case s.h.loadTag()&flagPartial != 0:
+		atomic.AndUint64(&s.h.tag, ^uint64(flagPartial))
 	}
-	atomic.AndUint64(&s.h.tag, ^uint64(flagInitialized))
-	return true
 }
-
-// Abandon makes the object's last release skip its deinits.
-func (s Strong) Abandon() { s.h.setFlag(flagAbandoned) }
 
 // deallocClassInstance runs when the deinits have run and the fields are released.
 func (h *Header) deallocClassInstance() {

@@ -230,18 +230,16 @@ func (s Strong) dropSlow(n int) (shouldDeinit bool) {
 	if !s.IsValid() {
 		panic(s.staleFault())
 	}
-	traced := s.h.isTraced()
-	if traced {
-		if err := tracer.Releasing(s.h, s.Owner(), n); err != nil {
-			panic(err)
-		}
+	var released func()
+	if s.h.isTraced() {
+		released = must(tracer.Releasing(s.h, s.Owner(), n))
 	}
 	shouldDeinit, err := s.h.counts.Release(n)
 	if err != nil {
 		panic(s.h.countFault(err, "strong"))
 	}
-	if traced {
-		tracer.Notify(s.h, EventRelease)
+	if released != nil {
+		released()
 	}
 	return shouldDeinit
 }
@@ -278,12 +276,16 @@ func (s Strong) Snapshot() refcount.Snapshot {
 	if s.h == nil {
 		return refcount.Snapshot{}
 	}
-	snapshot := s.h.counts.Snapshot()
-	switch tag := s.h.loadTag(); {
-	case tag^s.token < generationOne:
-	case !isDeinited(tag, s.token):
+	if tag := s.h.loadTag(); tag^s.token >= generationOne && !isDeinited(tag, s.token) {
 		return refcount.Snapshot{}
-	case snapshot.State == refcount.Deiniting:
+	}
+	return s.h.Snapshot()
+}
+
+// Snapshot returns the counts of the memory's present tenant.
+func (h *Header) Snapshot() refcount.Snapshot {
+	snapshot := h.counts.Snapshot()
+	if snapshot.State == refcount.Deiniting && h.loadTag()&flagDeinited != 0 {
 		snapshot.State = refcount.Deinited
 	}
 	return snapshot

@@ -75,7 +75,7 @@ func (t *teardown) enter(h *Header, link uint32) {
 	layout, deinits := h.class.Teardown, len(h.class.Deinits)
 	if tag := h.loadTag(); tag&flagMask != 0 {
 		h.announceDeinit()
-		if tag&flagAbandoned != 0 {
+		if tag&flagPartial != 0 {
 			layout, deinits, link = h.class.Declared, 0, 0
 		}
 	}

@@ -38,8 +38,9 @@ type Tracer interface {
 	// result is a number for that handle to carry, or 0.
 	Retained(h *Header, event Event, n int, toHandle bool) (owner uint32)
 	// Releasing comes before the loss of n strong counts, and can refuse it.
-	Releasing(h *Header, owner uint32, n int) error
-	// Notify follows each event that Retained does not report.
+	// released, if not nil, is called afterwards, when the object may be gone.
+	Releasing(h *Header, owner uint32, n int) (released func(), err error)
+	// Notify follows each of the other events.
 	Notify(h *Header, event Event)
 	// History describes a traced object's past, for a message about a stale handle.
 	History(h *Header) string

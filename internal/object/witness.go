@@ -150,7 +150,7 @@ func (c *copier) container(field *Field, v reflect.Value) error {
 		})
 	case KindInterface:
 		var err error
-		if layout, err = OwnedLayoutOf(v.Elem().Type()); err != nil {
+		if layout, err = layoutOf(layoutKey{v.Elem().Type(), owned}); err != nil {
 			v.SetZero()
 			return err
 		}

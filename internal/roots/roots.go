@@ -1,4 +1,4 @@
-// Package roots lists the static variables that can hold handles, so that a
+// Package roots lists the static variables that can hold handles or blocks, so that a
 // leak check can tell what they keep alive from what has leaked.
 package roots
 
@@ -9,16 +9,12 @@ import (
 	"weak"
 )
 
-// Holds reports whether a value of the type can hold handles. Package metadata
-// sets it while it is initialised; a program without that package has no handles.
-var Holds = func(reflect.Type) bool { return false }
-
 // variables maps a weak.Pointer[T] to a func() reflect.Value that loads it.
 var variables sync.Map
 
 // Add lists the variable at p, for as long as the program can reach it.
 func Add[T any](p *T) {
-	if !Holds(reflect.TypeFor[T]()) {
+	if !HasPointers(reflect.TypeFor[T]()) {
 		return
 	}
 	key := weak.Make(p)
@@ -34,4 +30,20 @@ func All(yield func(reflect.Value) bool) {
 		p := load.(func() reflect.Value)()
 		return p.IsNil() || yield(p)
 	})
+}
+
+// HasPointers reports whether a value of type t can refer to other memory.
+func HasPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return HasPointers(t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if HasPointers(f.Type) {
+				return true
+			}
+		}
+		return false
+	}
+	return t.Kind() > reflect.Complex128
 }

@@ -10,7 +10,10 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/swiftrt/swiftrt/internal/race"
 )
@@ -96,4 +99,33 @@ func WantInlined(t *testing.T, patterns ...string) {
 			t.Errorf("no call to %s is inlined", pattern)
 		}
 	}
+}
+
+// A Log is a list of what has happened, in order, on one goroutine.
+type Log []string
+
+// Add appends an entry.
+func (l *Log) Add(entry string) { *l = append(*l, entry) }
+
+// Want fails t unless the log holds exactly these entries, and empties it.
+func (l *Log) Want(t testing.TB, entries ...string) {
+	t.Helper()
+	if diff := cmp.Diff(entries, []string(*l)); diff != "" {
+		t.Errorf("log differs (-want +got):\n%s", diff)
+	}
+	*l = nil
+}
+
+// Together runs the functions at once, and waits for them.
+func Together(fs ...func()) {
+	var wg sync.WaitGroup
+	start := make(chan struct{})
+	for _, f := range fs {
+		wg.Go(func() {
+			<-start
+			f()
+		})
+	}
+	close(start)
+	wg.Wait()
 }

@@ -11,3 +11,5 @@ require (
 	golang.org/x/tools v0.53.0
 	pgregory.net/rapid v1.3.0
 )
+
+require golang.org/x/mod v0.43.0 // indirect

@@ -1,9 +1,7 @@
 package alloc
 
 import (
-	"runtime"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/internal/percpu"
@@ -27,134 +25,78 @@ const (
 // The zero value is ready, and is safe to use from many goroutines. A Pool must
 // not be copied, nor its fields changed, after first use.
 type Pool[T any] struct {
-	locals atomic.Pointer[[]poolLocal[T]] // by P; dropped after each collection
+	// stacks holds two magazines for each P, so that a goroutine which gets and puts
+	// on the boundary of one does not visit the shared pools each time. It comes
+	// first, so that the runtime can push and pop there without a call.
+	stacks percpu.Stacks
 
 	// New makes an object when there is none to reuse. If nil, it is new(T).
 	New func() *T
 	// Size is the bytes that one object keeps alive. If zero, it is the size of T.
 	Size uintptr
 
-	full, empty sync.Pool // of *magazine[T]
+	full, empty sync.Pool // of *magazine
 }
 
-type magazine[T any] struct{ items []*T }
-
-// A poolLocal has two magazines, so that a goroutine which gets and puts on the
-// boundary of one does not visit the shared pools each time.
-type poolLocal[T any] struct {
-	items []*T
-	spare []*T // empty or full
-	_     [percpu.CacheLine - 2*unsafe.Sizeof([]byte(nil))]byte
-}
+// A magazine holds pointers to its pool's Ts.
+type magazine struct{ items []unsafe.Pointer }
 
 // Get returns an object as it was when it was Put, or a new one.
 func (p *Pool[T]) Get() *T {
-	if race.Enabled {
-		return p.make()
-	}
-	i := percpu.Pin()
-	if locals := p.locals.Load(); locals != nil && uint(i) < uint(len(*locals)) {
-		l := &(*locals)[i]
-		if last := len(l.items) - 1; last >= 0 {
-			x := l.items[last]
-			l.items = l.items[:last]
-			percpu.Unpin(i)
-			return x
+	for !race.Enabled {
+		pin := percpu.Pin()
+		stack := p.stacks.At(pin)
+		if len(stack.Items) == 0 && len(stack.Spare) > 0 {
+			stack.Items, stack.Spare = stack.Spare, stack.Items
 		}
-	}
-	percpu.Unpin(i)
-	return p.getSlow()
-}
-
-// Put hands x over for reuse. The caller must not use it again.
-func (p *Pool[T]) Put(x *T) {
-	if race.Enabled {
-		return
-	}
-	i := percpu.Pin()
-	if locals := p.locals.Load(); locals != nil && uint(i) < uint(len(*locals)) {
-		l := &(*locals)[i]
-		if n := len(l.items); n < cap(l.items) {
-			l.items = l.items[:n+1]
-			l.items[n] = x
-			percpu.Unpin(i)
-			return
+		x := stack.Pop()
+		percpu.Unpin(pin)
+		if x != nil {
+			return (*T)(x)
 		}
+		m, ok := p.full.Get().(*magazine)
+		if !ok {
+			break
+		}
+		p.exchange(m)
 	}
-	percpu.Unpin(i)
-	p.putSlow(x)
-}
-
-func (p *Pool[T]) make() *T {
 	if p.New == nil {
 		return new(T)
 	}
 	return p.New()
 }
 
-func (p *Pool[T]) getSlow() *T {
-	l, i := p.pin()
-	if len(l.items) == 0 {
-		l.items, l.spare = l.spare, l.items
-	}
-	found := len(l.items) > 0
-	percpu.Unpin(i)
-	if !found {
-		m, _ := p.full.Get().(*magazine[T])
-		if m == nil {
-			return p.make()
+// Put hands x over for reuse. The caller must not use it again. Nil is ignored.
+func (p *Pool[T]) Put(x *T) {
+	for !race.Enabled && x != nil {
+		pin := percpu.Pin()
+		stack := p.stacks.At(pin)
+		if len(stack.Items) == cap(stack.Items) && len(stack.Spare) < cap(stack.Spare) {
+			stack.Items, stack.Spare = stack.Spare, stack.Items
 		}
-		p.exchange(m)
-	}
-	return p.Get()
-}
-
-func (p *Pool[T]) putSlow(x *T) {
-	l, i := p.pin()
-	if len(l.items) == cap(l.items) {
-		l.items, l.spare = l.spare, l.items
-	}
-	room := len(l.items) < cap(l.items)
-	percpu.Unpin(i)
-	if !room {
-		m, _ := p.empty.Get().(*magazine[T])
-		if m == nil {
+		pushed := stack.Push(unsafe.Pointer(x))
+		percpu.Unpin(pin)
+		if pushed {
+			return
+		}
+		m, ok := p.empty.Get().(*magazine)
+		if !ok {
 			size := max(p.Size, unsafe.Sizeof(*x), 1)
-			m = &magazine[T]{make([]*T, 0, min(max(magazineBytes/size, magazineMin), magazineMax))}
+			m = &magazine{make([]unsafe.Pointer, 0, min(max(magazineBytes/size, magazineMin), magazineMax))}
 		}
 		p.exchange(m)
 	}
-	p.Put(x)
 }
 
-// exchange makes m the current magazine of this P, and shares the one it replaces.
-func (p *Pool[T]) exchange(m *magazine[T]) {
-	l, i := p.pin()
-	l.items, m.items = m.items, l.items
-	percpu.Unpin(i)
+// exchange makes m the current magazine of this P, and shares its older one.
+func (p *Pool[T]) exchange(m *magazine) {
+	stack, pin := p.stacks.Pin()
+	stack.Items, stack.Spare, m.items = m.items, stack.Items, stack.Spare
+	percpu.Unpin(pin)
 	switch {
 	case len(m.items) > 0:
 		p.full.Put(m)
 	case cap(m.items) > 0:
 		p.empty.Put(m)
-	}
-}
-
-// pin pins the goroutine and returns its P's magazines, making them if need be.
-func (p *Pool[T]) pin() (*poolLocal[T], int) {
-	for {
-		i := percpu.Pin()
-		old := p.locals.Load()
-		if old != nil && i < len(*old) {
-			return &(*old)[i], i
-		}
-		percpu.Unpin(i)
-
-		locals := make([]poolLocal[T], max(i+1, runtime.GOMAXPROCS(0)))
-		if p.locals.CompareAndSwap(old, &locals) && old == nil {
-			// The next collection finds this object unreachable. Its cleanup lets go
-			// of the magazines, so that a pool which is no longer used keeps nothing.
-			runtime.AddCleanup(new(*T), func(p *Pool[T]) { p.locals.Store(nil) }, p)
-		}
 	}
 }

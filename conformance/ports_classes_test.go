@@ -75,9 +75,7 @@ func classCastsAndDynamicType() {
 	dog, _ := heapobject.As[Dog](pet)
 	cat, _ := heapobject.As[Cat](pet)
 	defer cat.Release()
-	dogAsAnimal := heapobject.Upcast[Animal](dog.Retain())
-	say("as? Dog is the same object:", dogAsAnimal.Equal(pet))
-	dogAsAnimal.Release()
+	say("as? Dog is the same object:", heapobject.Super[Animal](dog).Equal(pet))
 	say("as? Cat is nil:", cat.IsNil())
 	pet.Release()
 	say("nil is Dog:", heapobject.Is[Dog](pet))
@@ -245,9 +243,7 @@ func twoPhaseInitOrder() {
 	newFromHalf := func(half int) heapobject.Ref[phasedLeaf] {
 		say("convenience before delegating")
 		leaf := mustInit(func(self heapobject.Ref[phasedLeaf]) {
-			root := heapobject.Upcast[phasedRoot](self.Retain())
-			defer root.Release()
-			self.Get().init(root, half*2)
+			self.Get().init(heapobject.Super[phasedRoot](self), half*2)
 		})
 		say("convenience after delegating")
 		return leaf

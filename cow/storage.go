@@ -35,6 +35,7 @@ const (
 
 // A kind is what all arrays of one element type share.
 type kind[T any] struct {
+	object.Entry
 	layout *object.Layout
 	class  *object.Class
 	pooled [maxPooledShift + 1]atomic.Pointer[object.Class] // by the log of the capacity
@@ -50,7 +51,7 @@ func kindOf[T any]() *kind[T] {
 	}
 	k := &kind[T]{layout: object.LayoutFor[T](), lent: heapobject.NewImmortal(storage[T]{lent: true})}
 	k.class = object.Unwrap(k.lent).Header().Class()
-	return (*kind[T])(kinds.Add(key, unsafe.Pointer(k)))
+	return (*kind[T])(kinds.Add(key, &k.Entry))
 }
 
 // allocate returns empty storage with room for at least n elements, n > 0.

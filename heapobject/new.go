@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/internal/percpu"
 	"github.com/swiftrt/swiftrt/metadata"
 )
 
@@ -24,11 +25,17 @@ func classOf[T any]() *object.Class { return runtimeClass(metadata.Of[T]()) }
 //
 //arc:consumes v
 func New[T any](v T) Ref[T] {
-	class := (*object.Class)(object.Classes.Get(object.KeyOf((*T)(nil))))
-	if class == nil {
-		class = classOf[T]()
+	if class := object.ClassFor((*T)(nil)); class != nil {
+		pin := percpu.Pin()
+		h := class.Cached(pin)
+		percpu.Unpin(pin)
+		if h != nil {
+			s := h.Start()
+			*(*T)(h.Payload()) = v
+			return Ref[T]{s: s}
+		}
 	}
-	s := object.AllocObject(class)
+	s := object.AllocObject(classOf[T]())
 	*(*T)(s.Header().Payload()) = v
 	return Ref[T]{s: s}
 }

@@ -1,7 +1,6 @@
 package metadata
 
 import (
-	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -62,18 +61,16 @@ func hasSuperclass(t reflect.Type) bool {
 
 // teardownOrder orders the fields as Swift releases them: the superclass's first,
 // then the class's own as declared, except that an only link goes last.
-func teardownOrder(t reflect.Type, declared, super *object.Layout) *object.Layout {
+func teardownOrder(t reflect.Type, declared *object.Layout, super []object.Field) []object.Field {
 	fields := slices.Clone(declared.Fields)
-	if super != nil {
-		copy(fields, super.Fields)
-	}
-	if links := linkOffsets(t); len(links) == 1 && links[0] < math.MaxInt32 {
+	copy(fields, super)
+	if links := linkOffsets(t); len(links) == 1 {
 		i := slices.IndexFunc(fields, func(f object.Field) bool { return f.Offset == links[0] })
 		link := fields[i]
 		link.Kind = object.KindLink
 		fields = append(slices.Delete(fields, i, i+1), link)
 	}
-	return declared.Reordered(fields)
+	return fields
 }
 
 // linkOffsets finds the stored properties of t that are strong references to a t.

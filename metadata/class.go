@@ -62,7 +62,7 @@ func Of[T any]() *Class {
 		panic(err)
 	}
 	object.Bind[T](c)
-	return (*Class)(object.Classes.Add(key, unsafe.Pointer(c)))
+	return (*Class)(object.Classes.Add(key, &c.Entry))
 }
 
 // Name returns the class's name without packages, such as Crate[int].
@@ -116,7 +116,7 @@ type Field struct {
 func (c *Class) Fields() []Field {
 	kinds := [...]string{"strong", "strong", "weak", "unowned", "array", "slice", "map", "pointer", "interface"}
 	var fields []Field
-	for _, f := range c.rt.Teardown.Fields {
+	for _, f := range c.rt.Teardown {
 		fields = append(fields, Field{f.Path[min(len(f.Path), 1):], int(f.Offset), kinds[f.Kind]})
 	}
 	return fields

@@ -7,24 +7,22 @@ import (
 )
 
 // Inline is the counts in an object's header: a word, and the side table that
-// takes over from it at the first weak reference. Call Reset before any other
+// takes over from it at the first weak reference. Call Start before any other
 // method. It must not be copied.
 //
 // Its methods report a fault as an error and change nothing, which leaves the
 // message to a caller that knows the object's type. A count n is never negative.
 type Inline struct {
 	Word
-	side unsafe.Pointer // *SideTable; untyped so that Reset can use a plain store
+	side unsafe.Pointer // *SideTable; untyped so that DropSideTable can use a plain store
 }
 
-// Reset sets the word, to Initial or Immortal for a new object, and lets go of any
-// side table. No other goroutine may be using the counts.
-func (c *Inline) Reset(b Bits) {
-	c.bits = int64(b)
-	if c.side != nil {
-		c.side = nil
-	}
-}
+// Start sets the word, to Initial or Immortal for a new object. No other goroutine
+// may be using the counts, and they must have no side table.
+func (c *Inline) Start(b Bits) { c.bits = int64(b) }
+
+// DropSideTable lets go of the side table of an object that has been freed.
+func (c *Inline) DropSideTable() { c.side = nil }
 
 // SideTable returns the object's side table, or nil if it has none.
 func (c *Inline) SideTable() *SideTable { return (*SideTable)(atomic.LoadPointer(&c.side)) }
@@ -104,7 +102,10 @@ func (c *Inline) FormWeak(fresh func() *SideTable) (*SideTable, error) {
 			runtime.Gosched()
 		}
 	}
-	return c.SideTable().RetainWeak()
+	if ok, err := c.SideTable().RetainWeak(); !ok {
+		return nil, err
+	}
+	return c.SideTable(), nil
 }
 
 // forward marks the word as forwarded at a moment when side holds a true copy of

@@ -81,7 +81,7 @@ func newTable() *SideTable { return new(SideTable) }
 
 func live() *Inline {
 	c := new(Inline)
-	c.Reset(Initial)
+	c.Start(Initial)
 	return c
 }
 

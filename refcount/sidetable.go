@@ -29,17 +29,17 @@ func (t *SideTable) TryRetain() error {
 	return err
 }
 
-// RetainWeak adds a weak count and returns t, or returns nil if the object is no
-// longer live.
-func (t *SideTable) RetainWeak() (*SideTable, error) {
-	if t.settled().IsDeiniting() {
-		return nil, nil
+// RetainWeak adds a weak count, and reports true, if the object is live. It returns
+// ErrOverflow if the count is full.
+func (t *SideTable) RetainWeak() (bool, error) {
+	if t.Load().IsDeiniting() {
+		return false, nil
 	}
 	if t.weak.Add(1) > math.MaxUint32 {
 		t.weak.Add(-1)
-		return nil, ErrOverflow
+		return false, ErrOverflow
 	}
-	return t, nil
+	return true, nil
 }
 
 // ReleaseWeak takes away a weak count that RetainWeak or FormWeak added.

@@ -55,7 +55,17 @@ func (w *Word) ReleaseOnly() (shouldDeinit bool) {
 }
 
 // settled returns the word once no other goroutine is between Add and Settle.
-func (w *Word) settled() Bits {
+func (w *Word) settled() Bits { return w.loadOr((*Word).settledSlow) }
+
+// loadOr takes its slow path as a parameter, which lets it inline.
+func (w *Word) loadOr(settledSlow func(*Word) Bits) Bits {
+	if b := w.Load(); b&slow == 0 {
+		return b
+	}
+	return settledSlow(w)
+}
+
+func (w *Word) settledSlow() Bits {
 	for {
 		if b := w.Load(); b&slow == 0 || b.isForwarded() || b.IsImmortal() {
 			return b

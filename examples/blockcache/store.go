@@ -96,6 +96,5 @@ func (s *store) pin(index int) (bytesRef, error) {
 
 // close lets go of the current version. Files that have readers stay until those leave.
 func (s *store) close() error {
-	last := s.current.Swap(heapobject.Ref[version]{})
-	return last.Close()
+	return s.current.Close()
 }

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/alloc"
+	"github.com/swiftrt/swiftrt/internal/percpu"
+	"github.com/swiftrt/swiftrt/internal/roots"
 )
 
 // A Deinit is the deinit of one level of a class.
@@ -14,17 +16,21 @@ type Deinit func(payload unsafe.Pointer, self Strong) error
 // A Class is what the runtime needs to make and destroy the instances of a class.
 // Package metadata fills in the Description, which never changes afterwards.
 type Class struct {
-	pool  alloc.Pool[Header]
-	clear func(payload unsafe.Pointer)
-	plain bool // no deinit and no handles
-	bind  sync.Once
+	Entry
+	plain   bool    // no deinit and no handles
+	words   uintptr // the size of a payload of one or two words with no pointer, else 0
+	clear   func(payload unsafe.Pointer)
+	program *step // tears an instance down
+	partial *step // does so with no deinit
+	pool    alloc.Pool[Header]
+	bind    sync.Once
 	Description
 }
 
 // A Description says what a class is.
 type Description struct {
 	Deinits   []Deinit // from the leaf to the root
-	Teardown  *Layout  // the handles, in the order that they are released after the deinits
+	Teardown  []Field  // the handles, in the order that they are released after the deinits
 	Declared  *Layout  // the handles, in the order of their declarations
 	Ancestors []*Class // from the root to the class itself
 	Name      string
@@ -111,6 +117,10 @@ func (c *Class) bindOnce(size uintptr, allocate func() *Header, zero func(unsafe
 func (c *Class) ready(size uintptr, allocate func() *Header, zero func(unsafe.Pointer)) {
 	c.plain = len(c.Deinits) == 0 && len(c.Declared.Fields) == 0
 	c.clear = zero
+	if (size == wordSize || size == 2*wordSize) && c.Type.Align() == int(wordSize) && !roots.HasPointers(c.Type) {
+		c.words = size
+	}
+	c.program, c.partial = objectProgram(c.Deinits, c.Teardown), objectProgram(nil, c.Declared.Fields)
 	c.pool.Size = HeaderSize + size
 	c.pool.New = func() *Header {
 		h := allocate()
@@ -118,6 +128,21 @@ func (c *Class) ready(size uintptr, allocate func() *Header, zero func(unsafe.Po
 		return h
 	}
 }
+
+const wordSize = unsafe.Sizeof(uintptr(0))
+
+// zero clears the payload of an instance, with no call if it is small. clear is
+// c.clear, as a parameter so that zero inlines.
+func (c *Class) zero(clear func(unsafe.Pointer), payload unsafe.Pointer) {
+	if c.words == 0 {
+		clear(payload)
+	} else {
+		*(*uintptr)(payload), *(*uintptr)(unsafe.Add(payload, c.words-wordSize)) = 0, 0
+	}
+}
+
+// stacks returns the pool's first field, which the hot paths use without a call.
+func (c *Class) stacks() *percpu.Stacks { return (*percpu.Stacks)(unsafe.Pointer(&c.pool)) }
 
 // Pointer returns a pointer to the payload, typed as the object's own class.
 func (h *Header) Pointer() any {

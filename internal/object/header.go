@@ -41,10 +41,10 @@ const (
 
 	flagSideTable
 	flagImmortal
-	flagTraced      // the tracer sees every operation
-	flagSampled     // the tracer sees the end of the deinit
-	flagDeinited    // the generation has moved on, but unowned references remain
-	flagPartial     // init has not set every field, so no deinit would run
+	flagTraced   // the tracer sees every operation
+	flagSampled  // the tracer sees the end of the deinit
+	flagDeinited // the generation has moved on, but unowned references remain
+	flagPartial  // init has not set every field, so no deinit would run
 
 	ownerShift    = 8
 	flagMask      = 1<<ownerShift - 1

@@ -23,6 +23,11 @@ const (
 	KindMap
 	KindPointer
 	KindInterface
+
+	// A teardown has these steps too.
+	kindDeinit
+	kindDealloc
+	kindNextValue
 )
 
 // A Field is a place in a value that holds a handle, or a container of them.
@@ -36,14 +41,13 @@ type Field struct {
 
 // A Layout lists the fields of a type that hold handles. It never changes.
 type Layout struct {
+	Entry
 	Fields []Field
 	Size   uintptr
 
+	program *step            // destroys a run of values
 	scratch alloc.Pool[byte] // of zero values of the type
 }
-
-// Reordered returns a layout for the same type with other fields.
-func (l *Layout) Reordered(fields []Field) *Layout { return &Layout{Fields: fields, Size: l.Size} }
 
 var words = map[reflect.Type]Kind{
 	reflect.TypeFor[Strong]():  KindStrong,
@@ -159,6 +163,7 @@ func (b *builder) layout(key layoutKey, where string) *Layout {
 		l.scratch.New = func() *byte { return (*byte)(reflect.New(key.Type).UnsafePointer()) }
 		b.built[key] = l
 		l.Fields = slices.Clip(b.fields(key, where))
+		l.program = valueProgram(l)
 	}
 	return l
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/refcount"
 )
 
@@ -12,15 +13,31 @@ import (
 // its header, and returns the only reference to it.
 func AllocObject(c *Class) Strong {
 	s := initHeader(c.pool.Get(), refcount.Initial)
-	if adopters.Load() != 0 {
+	if atomic.LoadInt32(&adopters) != 0 {
 		return s.adoptSlow()
 	}
 	return s
 }
 
+// The next three are the common case of AllocObject, in pieces that inline, for a
+// caller that cannot spare a call. ClassFor returns the class of the type that
+// static points to, if that is known and no tracer is waiting, and otherwise nil.
+func ClassFor(static any) *Class {
+	if race.Enabled || atomic.LoadInt32(&adopters) != 0 {
+		return nil
+	}
+	return (*Class)(Classes.Get(KeyOf(static)))
+}
+
+// Cached takes an instance from the cache of the pinned P, or returns nil.
+func (c *Class) Cached(pin int) *Header { return (*Header)(c.stacks().At(pin).Pop()) }
+
+// Start starts the header of an instance from Cached, and returns its only reference.
+func (h *Header) Start() Strong { return initHeader(h, refcount.Initial) }
+
 // initHeader starts the counts. The class was set when the memory was first made.
 func initHeader(h *Header, counts refcount.Bits) Strong {
-	h.counts.Reset(counts)
+	h.counts.Start(counts)
 	return Strong{h, h.tag | first}
 }
 
@@ -60,36 +77,34 @@ func (s Strong) SetPartial(partial bool) {
 	}
 }
 
-// deallocClassInstance runs when the deinits have run and the fields are released.
-func (h *Header) deallocClassInstance() {
-	if h.loadTag()&flagMask == 0 && h.counts.Load().CanBeFreedNow() {
-		h.freeNow()
-	} else {
-		h.deallocSlow()
-	}
-}
-
-// freeNow takes an object that nothing refers to from Deiniting to Dead.
-func (h *Header) freeNow() {
-	h.class.clear(h.Payload())
-	h.tag += generationOne
-	h.recycle()
+// isOrdinary reports whether a deiniting object can go straight to Dead.
+func (h *Header) isOrdinary() bool {
+	return h.loadTag()&flagMask == 0 && h.counts.Load().CanBeFreedNow()
 }
 
 // freed is the count word of memory that has no tenant.
 const freed refcount.Bits = 0
 
-// recycle offers the memory to a new tenant, until its generations are used up.
-func (h *Header) recycle() {
-	h.counts.Reset(freed)
-	if int64(h.tag) >= 0 {
+// vacate takes an ordinary object whose payload is zero from Deiniting to Dead. It
+// reports whether the memory has generations left, and so may be reused.
+func (h *Header) vacate() (reusable bool) {
+	h.counts.Start(freed)
+	h.tag += generationOne
+	return int64(h.tag) >= 0 && !race.Enabled
+}
+
+// deallocClassInstance runs when the deinits have run and the fields are released.
+func (h *Header) deallocClassInstance() {
+	h.class.zero(h.class.clear, h.Payload())
+	if !h.isOrdinary() {
+		h.deallocSlow()
+	} else if h.vacate() {
 		h.class.pool.Put(h)
 	}
 }
 
 func (h *Header) deallocSlow() {
 	bits, tag := h.counts.Bits(), h.loadTag()
-	h.class.clear(h.Payload())
 	if step := uint64(generationOne + flagDeinited); bits.CanBeFreedNow() && tag&flagTraced == 0 {
 		h.tag += step // Deiniting to Deinited
 	} else {
@@ -121,6 +136,9 @@ func (h *Header) releaseUnowned(n int) {
 		tracer.Notify(h, EventFree) // the header stays as it is, for its watchers
 		return
 	}
+	h.counts.DropSideTable()
 	h.tag &^= flagMask
-	h.recycle()
+	if h.vacate() {
+		h.class.pool.Put(h)
+	}
 }

@@ -3,30 +3,34 @@ package object
 import (
 	"errors"
 	"fmt"
-	"sync"
+	"slices"
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/alloc"
+	"github.com/swiftrt/swiftrt/internal/percpu"
 )
 
 // A teardown destroys everything that one release leaves unreferenced, in the
 // order that Swift's recursion would, but on a stack of its own.
 //
-// Each step is recorded as taken before it can run a user's code or trap, so the
-// loop can be entered again after a panic.
+// Each step is recorded on the stack as taken before it can run a user's code or
+// trap, so the loop can be entered again after a panic.
 type teardown struct {
 	stack []frame
 	errs  []error
+
+	// Dead objects wait here, to go back to their pools under one pin.
+	dead  [32]*Header
+	deads uint
 }
 
 // A frame is an object, or a run of values, that is partly destroyed.
 type frame struct {
-	object *Header // to deallocate at the end; nil for values
-	base   unsafe.Pointer
-	layout *Layout
-	left   int    // values after the one at base
-	next   int32  // index of the next field; the deinits count up to it from below zero
-	link   uint32 // 1 + the offset of the link that led here, or 0
+	step *step // the next to take
+	base unsafe.Pointer
+	// For values, left counts those after the one at base. For an object, it is 1 +
+	// the offset of the link that led to it, or 0.
+	left uintptr
 }
 
 // maxIdleFrames bounds the stack that a pooled teardown keeps.
@@ -50,7 +54,7 @@ func (h *Header) destroy() error {
 func DestroyValues(l *Layout, base unsafe.Pointer, n int) {
 	if n > 0 && len(l.Fields) > 0 {
 		t := teardowns.Get()
-		t.stack = append(t.stack, frame{base: base, layout: l, left: n - 1})
+		t.push(frame{l.program, base, uintptr(n - 1)})
 		Report(t.run())
 	}
 }
@@ -71,15 +75,22 @@ func (h *Header) announceSlow() {
 }
 
 // enter starts on an object that has just become deiniting.
-func (t *teardown) enter(h *Header, link uint32) {
-	layout, deinits := h.class.Teardown, len(h.class.Deinits)
+func (t *teardown) enter(h *Header, link uintptr) {
+	f := frame{h.class.program, h.Payload(), link}
 	if tag := h.loadTag(); tag&flagMask != 0 {
 		h.announceDeinit()
 		if tag&flagPartial != 0 {
-			layout, deinits, link = h.class.Declared, 0, 0
+			f.step, f.left = h.class.partial, 0
 		}
 	}
-	t.stack = append(t.stack, frame{object: h, base: h.Payload(), layout: layout, next: int32(-deinits), link: link})
+	t.push(f)
+}
+
+func (t *teardown) push(f frame) {
+	if n := len(t.stack); n == cap(t.stack) {
+		t.stack = slices.Grow(t.stack, n+16) // append would grow a deep stack by only a quarter
+	}
+	t.stack = append(t.stack, f)
 }
 
 func (t *teardown) run() error {
@@ -99,82 +110,133 @@ func (t *teardown) run() error {
 	if cap(t.stack) > maxIdleFrames {
 		t.stack = nil
 	}
+	t.bury()
 	teardowns.Put(t)
 	return err
 }
 
+// loop keeps the top frame in registers for the steps that can neither trap nor
+// call out, and puts it back on the stack for the rest.
 func (t *teardown) loop() {
 	for len(t.stack) > 0 {
-		f := &t.stack[len(t.stack)-1]
-		i := int(f.next)
-		f.next++
-		switch fields := f.layout.Fields; {
-		case uint(i) < uint(len(fields)):
-			field := &fields[i]
-			p := unsafe.Add(f.base, field.Offset)
-			switch link := uint32(field.Offset) + 1; {
-			case field.Kind > KindLink:
-				t.destroyField(field, p)
-			case (*Strong)(p).h == nil:
-			case field.Kind == KindStrong:
-				t.release((*Strong)(p), 0)
-			case link != f.link: // else it waits for the end of the frame
-				t.release((*Strong)(p), link)
+		top := len(t.stack) - 1
+		f := t.stack[top]
+		t.stack = t.stack[:top]
+		for {
+			st := f.step
+			if st.kind == KindStrong {
+				field := (*Strong)(unsafe.Add(f.base, st.offset))
+				s := *field
+				if s.h == nil {
+					f.step = st.next()
+					continue
+				}
+				if n := len(t.stack); n < cap(t.stack) && s.dropOnly() {
+					*field = Strong{}
+					t.stack = t.stack[:n+1]
+					t.stack[n] = frame{st.next(), f.base, f.left}
+					f = frame{s.h.class.program, s.h.Payload(), 0}
+					continue
+				}
+			} else if st.kind == kindDealloc && f.left == 0 {
+				h := headerOf(f.base)
+				if !h.isOrdinary() {
+					h.deallocClassInstance()
+					break
+				}
+				if h.class.zero(h.class.clear, f.base); h.vacate() {
+					t.dead[t.deads%uint(len(t.dead))] = h
+					if t.deads++; t.deads == uint(len(t.dead)) {
+						t.bury()
+					}
+				}
+				break
 			}
-		case i < 0:
-			t.deinit(f.object, i)
-		case f.left > 0:
-			f.base, f.left, f.next = unsafe.Add(f.base, f.layout.Size), f.left-1, 0
-		case f.object == nil:
-			f.base = nil // the values may be many
-			t.stack = t.stack[:len(t.stack)-1]
-		case f.link == 0:
-			t.stack = t.stack[:len(t.stack)-1]
-			f.object.deallocClassInstance()
-		default:
-			t.followLink(f)
+			t.stepSlow(f)
+			break
 		}
 	}
 }
 
+// headerOf is the inverse of Payload.
+func headerOf(payload unsafe.Pointer) *Header {
+	return (*Header)(unsafe.Add(payload, -int(HeaderSize)))
+}
+
+// bury returns the waiting objects to their pools.
+func (t *teardown) bury() {
+	for dead := t.dead[:t.deads]; len(dead) > 0; {
+		pin := percpu.Pin()
+		for len(dead) > 0 && dead[0].class.stacks().At(pin).Push(dead[0].Address()) {
+			dead = dead[1:]
+		}
+		percpu.Unpin(pin)
+		if len(dead) > 0 {
+			dead[0].class.pool.Put(dead[0])
+			dead = dead[1:]
+		}
+	}
+	t.deads = 0
+}
+
+// stepSlow takes the next step of f, which is not on the stack.
+func (t *teardown) stepSlow(f frame) {
+	st := f.step
+	switch st.kind {
+	case kindDealloc:
+		t.followLink(f)
+		return
+	case kindNextValue:
+		if f.left > 0 {
+			t.push(frame{st.first, unsafe.Add(f.base, st.offset), f.left - 1})
+		} else if top := len(t.stack); top < cap(t.stack) {
+			t.stack[:top+1][top].base = nil // an idle teardown must not keep many values alive
+		}
+		return
+	}
+	t.push(frame{st.next(), f.base, f.left})
+	switch p := unsafe.Add(f.base, st.offset); st.kind {
+	case kindDeinit:
+		h := headerOf(f.base)
+		if err := st.deinit(f.base, h.Borrow()); err != nil {
+			t.errs = append(t.errs, fmt.Errorf("deinit of %v: %w", h.class, err))
+		}
+	case KindStrong:
+		t.release((*Strong)(p), 0)
+	case KindLink:
+		if link := st.offset + 1; link != f.left { // else it waits for the end of the frame
+			t.release((*Strong)(p), link)
+		}
+	case KindWeak:
+		(*Weak)(p).Release()
+	case KindUnowned:
+		(*Unowned)(p).Release()
+	default:
+		t.enterContainer(st.field, p)
+	}
+}
+
 // release empties a strong field, and enters its object if that was the last reference.
-func (t *teardown) release(field *Strong, link uint32) {
+func (t *teardown) release(field *Strong, link uintptr) {
 	s := *field
 	*field = Strong{}
-	if s.dropOnly() || s.drop(0) {
+	if s.h != nil && (s.dropOnly() || s.drop()) {
 		t.enter(s.h, link)
 	}
 }
 
 // followLink ends the frame of a node inside a linked list. As in Swift, the node
 // is gone before the next one's deinit starts, so the stack stays flat.
-func (t *teardown) followLink(f *frame) {
-	h, link, top := f.object, f.link, len(t.stack)-1
-	f.link = 0 // if the release traps, the frame ends as any other
-	if next := (*Strong)(unsafe.Add(f.base, link-1)); next.h != nil {
-		t.release(next, link)
-	}
-	t.stack = append(t.stack[:top], t.stack[top+1:]...)
-	h.deallocClassInstance()
-}
-
-// deinit runs the deinit at index i from the end.
-func (t *teardown) deinit(h *Header, i int) {
-	deinits := h.class.Deinits
-	if err := deinits[len(deinits)+i](h.Payload(), h.Borrow()); err != nil {
-		t.errs = append(t.errs, fmt.Errorf("deinit of %v: %w", h.class, err))
+func (t *teardown) followLink(f frame) {
+	top := len(t.stack)
+	t.push(frame{f.step, f.base, 0})
+	t.release((*Strong)(unsafe.Add(f.base, f.left-1)), f.left)
+	if len(t.stack) > top+1 {
+		t.stack[top], t.stack[top+1] = t.stack[top+1], t.stack[top]
 	}
 }
 
-func (t *teardown) destroyField(field *Field, p unsafe.Pointer) {
-	switch field.Kind {
-	case KindWeak:
-		(*Weak)(p).Release()
-		return
-	case KindUnowned:
-		(*Unowned)(p).Release()
-		return
-	}
+func (t *teardown) enterContainer(field *Field, p unsafe.Pointer) {
 	base, n, layout, err := field.Elements(p)
 	switch field.Kind {
 	case KindMap:
@@ -186,45 +248,6 @@ func (t *teardown) destroyField(field *Field, p unsafe.Pointer) {
 		panic(err)
 	}
 	if n > 0 {
-		t.stack = append(t.stack, frame{base: base, layout: layout, left: n - 1})
+		t.push(frame{layout.program, base, uintptr(n - 1)})
 	}
-}
-
-// finishSlow completes the teardown while a panic or a Goexit unwinds through it.
-// That first one goes on to the caller. Later panics go to the error handler.
-func (t *teardown) finishSlow() {
-	defer func() {
-		// Work is left only if another deinit called Goexit. That cannot be stopped,
-		// and each would nest deeper here, so each further one costs a goroutine.
-		for len(t.stack) > 0 {
-			var wg sync.WaitGroup
-			wg.Go(t.drain)
-			wg.Wait()
-		}
-		Report(errors.Join(t.errs...))
-	}()
-	t.drain()
-}
-
-func (t *teardown) drain() {
-	for len(t.stack) > 0 {
-		if err := Recovered(t.loop); err != nil {
-			t.errs = append(t.errs, fmt.Errorf("teardown: %w", err))
-		}
-	}
-}
-
-// Recovered runs f, and returns its panic as an error.
-func Recovered(f func()) (err error) {
-	defer func() {
-		switch v := recover().(type) {
-		case nil:
-		case error:
-			err = fmt.Errorf("panic: %w", v)
-		default:
-			err = fmt.Errorf("panic: %v", v)
-		}
-	}()
-	f()
-	return nil
 }

@@ -48,14 +48,14 @@ type Tracer interface {
 
 var (
 	tracer   Tracer
-	adopters atomic.Int32
+	adopters int32 // atomic
 )
 
 // SetTracer installs the tracer. It is called while the program is initialised.
 func SetTracer(t Tracer) { tracer = t }
 
 // AddAdopters changes the number of reasons to offer new objects to the tracer.
-func AddAdopters(delta int32) { adopters.Add(delta) }
+func AddAdopters(delta int32) { atomic.AddInt32(&adopters, delta) }
 
 // Trace starts to trace an object that the caller holds.
 func (h *Header) Trace() { h.setFlag(flagTraced) }
@@ -78,14 +78,6 @@ func (s Strong) adoptSlow() Strong {
 
 // newOwner returns the handle for a strong count that has just been added.
 func (h *Header) newOwner(event Event) Strong {
-	tag := atomic.LoadUint64(&h.tag)
-	if tag&flagTraced != 0 {
-		return h.newOwnerSlow(event)
-	}
-	return Strong{h, tag &^ lowMask}
-}
-
-func (h *Header) newOwnerSlow(event Event) Strong {
 	s := h.Borrow()
 	if h.isTraced() {
 		s.token |= uint64(tracer.Retained(h, event, 1, true)) << ownerShift

@@ -4,6 +4,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/percpu"
+	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/refcount"
 )
 
@@ -14,7 +16,39 @@ type sideTable struct {
 	mourners atomic.Pointer[mourners]
 }
 
-func newSideTable(h *Header) *refcount.SideTable { return &(&sideTable{object: h}).SideTable }
+// Tables are cut from slabs, since the Go allocator would cost more than all the
+// rest of forming one. A slab stays until all its tables are unreachable.
+const slabTables = 8
+
+// slabs holds, for each P, the unused tables of its slab.
+var slabs percpu.Stacks
+
+func newSideTable(h *Header) *refcount.SideTable {
+	if race.Enabled { // the pin's lock would hide races
+		return &(&sideTable{object: h}).SideTable
+	}
+	pin := percpu.Pin()
+	t := (*sideTable)(slabs.At(pin).Pop())
+	percpu.Unpin(pin)
+	if t == nil {
+		t = newSlab()
+	}
+	t.object = h
+	return &t.SideTable
+}
+
+func newSlab() *sideTable {
+	slab := new([slabTables]sideTable)
+	stack, pin := slabs.Pin()
+	if stack.Items == nil {
+		stack.Items = make([]unsafe.Pointer, 0, slabTables)
+	}
+	for i := 1; i < len(slab); i++ {
+		stack.Push(unsafe.Pointer(&slab[i]))
+	}
+	percpu.Unpin(pin)
+	return &slab[0]
+}
 
 // outer is sound because every table is made by newSideTable.
 func outer(t *refcount.SideTable) *sideTable { return (*sideTable)(unsafe.Pointer(t)) }
@@ -30,6 +64,12 @@ func MakeWeak(s Strong) Weak {
 	h := s.h
 	if h == nil {
 		return Weak{}
+	}
+	if h.loadTag() == s.token&^first|flagSideTable {
+		side := h.sideTable()
+		if ok, _ := side.RetainWeak(); ok { // FormWeak reports any fault
+			return Weak{side}
+		}
 	}
 	if !s.IsValid() {
 		panic(s.staleFault())
@@ -51,10 +91,17 @@ func (w Weak) Load() Strong {
 	if w.side == nil || !w.side.TryRetainFast() && !w.loadSlow() {
 		return Strong{}
 	}
-	return w.side.object.newOwner(EventWeakLoad) // the count keeps the field as it is
+	h := w.side.object // the count keeps the field as it is
+	if tag := h.loadTag(); tag&flagTraced == 0 {
+		return Strong{h, tag &^ lowMask}
+	}
+	return h.newOwner(EventWeakLoad)
 }
 
 func (w Weak) loadSlow() bool {
+	if w.side.Load().IsDeiniting() {
+		return false
+	}
 	err := w.side.TryRetain()
 	return err == nil || err != refcount.ErrDeiniting && w.side.object.retained(err)
 }
@@ -66,11 +113,13 @@ func (w Weak) retainOwned() (Weak, error) {
 	if w.side == nil {
 		return w, nil
 	}
-	side, err := w.side.RetainWeak()
-	if err != nil {
+	switch ok, err := w.side.RetainWeak(); {
+	case ok:
+		return w, nil
+	case err != nil:
 		return Weak{}, w.fault(err)
 	}
-	return Weak{outer(side)}, nil
+	return Weak{}, nil
 }
 
 // Release empties w and gives up its count.

@@ -12,8 +12,7 @@ func LayoutFor[T any]() *Layout {
 	if l := valueLayouts.Get(KeyOf((*T)(nil))); l != nil {
 		return (*Layout)(l)
 	}
-	l := must(LayoutOf(reflect.TypeFor[T]()))
-	return (*Layout)(valueLayouts.Add(KeyOf((*T)(nil)), unsafe.Pointer(l)))
+	return (*Layout)(valueLayouts.Add(KeyOf((*T)(nil)), &must(LayoutOf(reflect.TypeFor[T]())).Entry))
 }
 
 // onlyStrong returns the strong word in the value at p, if that is its only
@@ -71,7 +70,7 @@ func RetainValues(l *Layout, base unsafe.Pointer, n int) {
 	for len(c.pending) > 0 {
 		next := c.pending[len(c.pending)-1]
 		c.pending = c.pending[:len(c.pending)-1]
-		c.values(next.layout, next.base, next.left)
+		c.values(next.layout, next.base, next.n)
 	}
 	for i := len(c.stores) - 1; i >= 0; i-- {
 		c.stores[i]()
@@ -85,9 +84,15 @@ func RetainValues(l *Layout, base unsafe.Pointer, n int) {
 // A copier retains handles and duplicates the containers that own them. It goes
 // on past a fault, leaving nil there, so that what it has made can be destroyed.
 type copier struct {
-	pending []frame  // duplicated elements that are still bitwise copies; left is their number
+	pending []values // duplicated elements that are still bitwise copies
 	stores  []func() // put finished elements into their maps and interfaces, innermost last
 	err     error
+}
+
+type values struct {
+	layout *Layout
+	base   unsafe.Pointer
+	n      int
 }
 
 func (c *copier) values(l *Layout, base unsafe.Pointer, n int) {
@@ -158,6 +163,6 @@ func (c *copier) container(field *Field, v reflect.Value) error {
 		clone.Elem().Set(v.Elem())
 		c.stores = append(c.stores, func() { v.Set(clone.Elem()) })
 	}
-	c.pending = append(c.pending, frame{base: clone.UnsafePointer(), layout: layout, left: n})
+	c.pending = append(c.pending, values{layout, clone.UnsafePointer(), n})
 	return nil
 }

@@ -1,0 +1,5 @@
+package cow
+
+// This keeps the hot paths inlined in other packages, as inlining.go in package
+// heapobject explains.
+var _ = []any{Array[int].At, (*Array[int]).Set, (*Array[int]).Append}

@@ -241,9 +241,9 @@ func (m *machine) adopt(r heapobject.Ref[instance]) string {
 	u := weak.MakeUnowned(r)
 	s := m.objects.at(r.Get().name)
 	s.name, s.ref, s.unowned = r.Get().name, r, u
-	u.Release()
+	u.Release() //arc:ignore the subject keeps uncounted copies
 	m.order = append(m.order, s)
-	return m.hold(r, true)
+	return m.hold(r, true) //arc:ignore the subject keeps uncounted copies
 }
 
 // hold keeps the result of a retain or a load, and returns the name that its
@@ -267,7 +267,7 @@ func (m *machine) hold(r heapobject.Ref[instance], ok bool) string {
 func (s *subject) takeHandle() heapobject.Ref[instance] {
 	last := len(s.handles) - 1
 	if last < 0 {
-		return s.ref
+		return s.ref //arc:ignore stands for a count that was added in bulk
 	}
 	r := s.handles[last].Move()
 	s.handles = s.handles[:last]

@@ -1,0 +1,190 @@
+package arcvet_test
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/swiftrt/swiftrt/cmd/arcvet/arcvet"
+)
+
+// load analyses the packages and their tests, and returns the result for each package.
+func load(t *testing.T, patterns ...string) []*checker.Action {
+	pkgs, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax, Dir: root(t), Tests: true}, patterns...)
+	if err != nil || packages.PrintErrors(pkgs) > 0 {
+		t.Fatal("cannot load ", patterns, err)
+	}
+	graph, err := checker.Analyze([]*analysis.Analyzer{arcvet.Analyzer}, pkgs, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return graph.Roots
+}
+
+// recheck analyses a package again with other files, and returns the findings.
+func recheck(t *testing.T, act *checker.Action, files []*ast.File) (found []analysis.Diagnostic) {
+	pkg := act.Package
+	info := &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
+		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}
+	config := types.Config{Importer: imports(pkg.Imports), Error: func(err error) {
+		if !err.(types.Error).Soft { // a deletion may leave a variable unused
+			t.Fatal(err)
+		}
+	}}
+	checked, _ := config.Check(pkg.PkgPath, pkg.Fset, files, info)
+	_, err := arcvet.Analyzer.Run(&analysis.Pass{
+		Fset: pkg.Fset, Files: files, Pkg: checked, TypesInfo: info,
+		ImportObjectFact: act.ObjectFact,
+		ExportObjectFact: func(types.Object, analysis.Fact) {},
+		Report:           func(d analysis.Diagnostic) { found = append(found, d) },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+type imports map[string]*packages.Package
+
+func (m imports) Import(path string) (*types.Package, error) { return m[path].Types, nil }
+
+func parse(t *testing.T, fset *token.FileSet, name, source string) *ast.File {
+	file, err := parser.ParseFile(fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+// releases returns the statements of file that call, defer or register a method Release.
+func releases(file *ast.File) (found []ast.Stmt) {
+	isRelease := func(e ast.Expr) bool {
+		sel, ok := e.(*ast.SelectorExpr)
+		return ok && sel.Sel.Name == "Release"
+	}
+	for n := range ast.Preorder(file) {
+		var call *ast.CallExpr
+		switch s := n.(type) {
+		case *ast.ExprStmt:
+			call, _ = s.X.(*ast.CallExpr)
+		case *ast.DeferStmt:
+			call = s.Call
+		}
+		if call != nil && (isRelease(call.Fun) || slices.ContainsFunc(call.Args, isRelease)) {
+			found = append(found, n.(ast.Stmt))
+		}
+	}
+	return found
+}
+
+// deleteReleases deletes each Release in turn, and counts how often arcvet notices.
+func deleteReleases(t *testing.T, roots []*checker.Action) (caught int, missed []string) {
+	done := map[string]bool{}
+	for _, act := range roots {
+		fset := act.Package.Fset
+		for i, file := range act.Package.Syntax {
+			name := fset.File(file.Pos()).Name()
+			source, err := os.ReadFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if done[name] {
+				continue
+			}
+			done[name] = true
+			for _, s := range releases(file) {
+				from, to := fset.Position(s.Pos()), fset.Position(s.End())
+				files := slices.Clone(act.Package.Syntax)
+				files[i] = parse(t, fset, name, string(source[:from.Offset])+string(source[to.Offset:]))
+				if len(recheck(t, act, files)) > len(act.Diagnostics) {
+					caught++
+				} else {
+					missed = append(missed, fmt.Sprintf("%s/%s: %s", filepath.Base(filepath.Dir(name)), filepath.Base(name), source[from.Offset:to.Offset]))
+				}
+			}
+		}
+	}
+	return caught, missed
+}
+
+// spare lists the releases in examples whose deletion leaks nothing, so that a report
+// would be a false alarm. Each is given by its file and its text.
+var spare = []string{
+	"tour/main.go: defer tom.Release()",        // tom is moved on every path
+	"tour/main.go: school.Release()",           // a deferred Release follows
+	"weakdance/main.go: defer owner.Release()", // the editor has emptied it
+	"blockcache/main_test.go: block.Release()", // only a failing test gets there
+}
+
+func TestPrograms(t *testing.T) {
+	roots := load(t, "./examples/...", "./bench/...", "./conformance/...")
+	t.Run("silent", func(t *testing.T) {
+		for _, act := range roots {
+			for _, d := range act.Diagnostics {
+				t.Errorf("%s: %s", act.Package.Fset.Position(d.Pos), d.Message)
+			}
+		}
+	})
+	t.Run("deletions", func(t *testing.T) {
+		examples := slices.DeleteFunc(roots, func(act *checker.Action) bool { return !strings.Contains(act.Package.PkgPath, "/examples/") })
+		caught, missed := deleteReleases(t, examples)
+		total := caught + len(missed)
+		for _, release := range spare {
+			if i := slices.Index(missed, release); i >= 0 {
+				missed = slices.Delete(missed, i, i+1)
+			}
+		}
+		faults := caught + len(missed)
+		t.Logf("caught %d of %d deletions, and of the %d that are not spare; missed %q", caught, total, faults, missed)
+		if caught == 0 || caught*10 < faults*9 {
+			t.Error("want at least 9 in 10")
+		}
+	})
+}
+
+// The work is measured in bytes allocated, which do not depend on the machine's load.
+func TestLongFunctions(t *testing.T) {
+	act := load(t, "./cmd/arcvet/arcvet/testdata/fixes")[0]
+	for name, step := range map[string]string{
+		"branches":  "if n == # { r.Release() } else if n > # { r.Assign(New()) }",
+		"variables": "v#, err := Open(``); if err != nil { return }; defer v#.Release()",
+		"flags":     "var v# Ref; f# := n > #; if f# { v# = New() }; if f# { v#.Release() }",
+		"loops":     "for range n { for i := range n { v := New(); if i == # { v.Release(); continue }; r.Assign(v) } }",
+	} {
+		work := func(steps int) float64 {
+			var body strings.Builder
+			for i := range steps {
+				fmt.Fprintln(&body, strings.ReplaceAll(step, "#", fmt.Sprint(i)))
+			}
+			file := parse(t, act.Package.Fset, "long.go", fmt.Sprintf(
+				"package fixes; import . %s; func long(n int) { r := New(); defer r.Release()\n%sNew() }",
+				act.Package.Syntax[0].Imports[0].Path.Value, &body))
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			found := recheck(t, act, []*ast.File{file})
+			runtime.ReadMemStats(&after)
+			if len(found) != 1 || !strings.Contains(found[0].Message, "the result of New()") {
+				t.Fatalf("%s: got %v, want only the leak on the last line", name, found)
+			}
+			return float64(after.TotalAlloc - before.TotalAlloc)
+		}
+		if ratio := work(1000) / work(100); ratio > 15 {
+			t.Errorf("%s: ten times the steps allocate %.0f times the bytes", name, ratio)
+		}
+	}
+}

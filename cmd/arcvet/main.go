@@ -1,0 +1,17 @@
+// Arcvet reports ownership mistakes in programs that use swiftrt's handles.
+//
+// Usage:
+//
+//	arcvet [-fix] packages
+//	go vet -vettool=$(which arcvet) packages
+//
+// The rules and directives are in docs/arcvet.md.
+package main
+
+import (
+	"golang.org/x/tools/go/analysis/singlechecker"
+
+	"github.com/swiftrt/swiftrt/cmd/arcvet/arcvet"
+)
+
+func main() { singlechecker.Main(arcvet.Analyzer) }

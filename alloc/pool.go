@@ -46,14 +46,15 @@ func (p *Pool[T]) Get() *T {
 	for !race.Enabled {
 		pin := percpu.Pin()
 		stack := p.stacks.At(pin)
-		if len(stack.Items) == 0 && len(stack.Spare) > 0 {
+		if !stack.CanPop() && len(stack.Spare) > 0 {
 			stack.Items, stack.Spare = stack.Spare, stack.Items
 		}
-		x := stack.Pop()
-		percpu.Unpin(pin)
-		if x != nil {
+		if stack.CanPop() {
+			x := stack.Pop()
+			percpu.Unpin(pin)
 			return (*T)(x)
 		}
+		percpu.Unpin(pin)
 		m, ok := p.full.Get().(*magazine)
 		if !ok {
 			break
@@ -71,14 +72,15 @@ func (p *Pool[T]) Put(x *T) {
 	for !race.Enabled && x != nil {
 		pin := percpu.Pin()
 		stack := p.stacks.At(pin)
-		if len(stack.Items) == cap(stack.Items) && len(stack.Spare) < cap(stack.Spare) {
+		if !stack.CanPush() && len(stack.Spare) < cap(stack.Spare) {
 			stack.Items, stack.Spare = stack.Spare, stack.Items
 		}
-		pushed := stack.Push(unsafe.Pointer(x))
-		percpu.Unpin(pin)
-		if pushed {
+		if stack.CanPush() {
+			stack.Push(unsafe.Pointer(x))
+			percpu.Unpin(pin)
 			return
 		}
+		percpu.Unpin(pin)
 		m, ok := p.empty.Get().(*magazine)
 		if !ok {
 			size := max(p.Size, unsafe.Sizeof(*x), 1)

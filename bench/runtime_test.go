@@ -11,7 +11,7 @@ import (
 // pair is the payload of the Swift side's objects: two words.
 type pair struct{ a, b int }
 
-var sinkCount int
+var sinkBool bool
 
 // twoGoroutines splits the iterations, as the Swift side does over two threads.
 func twoGoroutines(b *testing.B, body func(n int)) {
@@ -50,23 +50,19 @@ func BenchmarkRetainReleaseContended(b *testing.B) {
 
 func BenchmarkRetainReleaseNonatomic(b *testing.B) {
 	r := heapobject.New(pair{})
-	defer r.Release()
 	for range b.N {
 		c := heapobject.RetainNonatomic(r)
 		heapobject.ReleaseNonatomic(&c)
 	}
+	r.Release()
 }
 
 func BenchmarkIsUnique(b *testing.B) {
 	r := heapobject.New(pair{})
-	defer r.Release()
-	unique := 0
 	for range b.N {
-		if r.IsUnique() {
-			unique++
-		}
+		sinkBool = r.IsUnique()
 	}
-	sinkCount = unique
+	r.Release()
 }
 
 func allocRelease(n int) {

@@ -2,8 +2,10 @@
 package cow
 
 import (
+	"cmp"
 	"iter"
 	"slices"
+	"unsafe"
 
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/object"
@@ -20,7 +22,8 @@ import (
 // An index out of range panics with [heapobject.ErrRange], and releases the
 // element that the call was to consume.
 type Array[T any] struct {
-	ref heapobject.Ref[storage[T]]
+	_ [0]func(T)
+	s object.Strong // to a storage[T]
 }
 
 // Of returns an owned array of the elements, which it consumes.
@@ -35,31 +38,21 @@ func Of[T any](elements ...T) (a Array[T]) {
 }
 
 // Len returns the number of elements.
-func (a Array[T]) Len() int {
-	if a.ref.IsNil() {
-		return 0
-	}
-	return len(a.ref.Get().readable())
-}
+func (a Array[T]) Len() int { return len(a.elements()) }
 
 // At returns element i, borrowed until the array is next written or released. To
 // keep it, pass it to [heapobject.Copy].
 //
 //arc:borrowed
 func (a Array[T]) At(i int) T {
-	if !a.ref.IsNil() {
-		if elements := a.ref.Get().elements; uint(i) < uint(len(elements)) {
-			return elements[i]
-		}
-	}
-	panic(a.rangeFault(indexOutOfRange, i))
+	return (*(*[]T)(element(a.s, i, (*T)(nil), indexFault)))[i]
 }
 
 // Set consumes v and makes it element i, then releases the old element.
 //
 //arc:consumes v
 func (a *Array[T]) Set(i int, v T) {
-	if s := (*storage[T])(object.Unwrap(a.ref).UniquePayload()); s != nil && s.trivial && uint(i) < uint(len(s.elements)) {
+	if s := (*storage[T])(a.s.UniquePayload()); s != nil && s.trivial && uint(i) < uint(len(s.elements)) {
 		s.elements[i] = v
 		return
 	}
@@ -67,24 +60,36 @@ func (a *Array[T]) Set(i int, v T) {
 }
 
 func (a *Array[T]) setSlow(i int, v T) {
-	if uint(i) >= uint(a.Len()) {
+	s := (*storage[T])(a.s.PayloadOr(noStorage))
+	if uint(i) >= uint(len(s.elements)) {
 		heapobject.Destroy(&v)
-		panic(a.rangeFault(indexOutOfRange, i))
+		panic(indexFault(a.s, i, (*T)(nil)))
 	}
-	s := a.writable(0)
-	object.Assign(s.kind.layout, &s.elements[i], v)
+	if a.s.UniquePayload() == nil {
+		s = a.writable(0)
+	}
+	if s.trivial {
+		s.elements[i] = v
+	} else {
+		object.Assign(s.kind.layout, &s.elements[i], v)
+	}
 }
 
 // Modify lends element i to f to change in place, like passing &a[i] as inout. If
 // f uses the array, that use panics with [ErrOverlap].
 func (a *Array[T]) Modify(i int, f func(*T)) {
-	if uint(i) >= uint(a.Len()) {
-		panic(a.rangeFault(indexOutOfRange, i))
+	a.At(i) // checks the index
+	s := (*storage[T])(a.s.UniquePayload())
+	if s == nil {
+		s = a.writable(0)
 	}
-	s := a.writable(0)
-	held := a.ref
-	a.ref = s.kind.lent
-	defer func() { a.ref.Assign(held) }()
+	held := a.s
+	a.s = lent
+	defer func() {
+		if a.s, held = held, a.s; held != lent { // f has assigned to the array
+			held.Release(object.ReleaseSlow)
+		}
+	}()
 	f(&s.elements[i])
 }
 
@@ -92,7 +97,7 @@ func (a *Array[T]) Modify(i int, f func(*T)) {
 //
 //arc:consumes v
 func (a *Array[T]) Append(v T) {
-	s := (*storage[T])(object.Unwrap(a.ref).UniquePayload())
+	s := (*storage[T])(a.s.UniquePayload())
 	if s == nil || len(s.elements) == cap(s.elements) {
 		s = a.writable(1)
 	}
@@ -108,9 +113,9 @@ func (a *Array[T]) Insert(i int, v T) {
 	if uint(i) > uint(a.Len()) {
 		heapobject.Destroy(&v)
 		if i < 0 {
-			panic(a.rangeFault("Negative Array index is out of range", i))
+			panic(rangeFault("Negative Array index is out of range", a.s, i, (*T)(nil)))
 		}
-		panic(a.rangeFault("Array index is out of range", i))
+		panic(rangeFault("Array index is out of range", a.s, i, (*T)(nil)))
 	}
 	s := a.writable(1)
 	s.elements = slices.Insert(s.elements, i, v)
@@ -128,7 +133,8 @@ func (a *Array[T]) Remove(i int) T {
 // Reserve makes the storage unique, with room for n more elements. It returns
 // alloc.ErrSize or alloc.ErrOutOfMemory if n is negative or cannot fit in memory.
 func (a *Array[T]) Reserve(n int) error {
-	if err := a.checkRoom(n); err != nil {
+	size := unsafe.Sizeof(*new(T))
+	if err := cmp.Or(object.CheckSize(n, size), object.CheckSize(a.Len()+n, size)); err != nil {
 		return err
 	}
 	a.writable(n)
@@ -139,12 +145,9 @@ func (a *Array[T]) Reserve(n int) error {
 // own, so as in Swift it does not see writes that are made during it.
 func (a Array[T]) All() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		if a.ref.IsNil() {
-			return
-		}
-		held := a.ref.Retain()
+		held := a.Retain()
 		defer held.Release()
-		for i, v := range held.Get().readable() {
+		for i, v := range held.elements() {
 			if !yield(i, v) {
 				return
 			}
@@ -155,23 +158,35 @@ func (a Array[T]) All() iter.Seq2[int, T] {
 // Values is All without the indexes.
 func (a Array[T]) Values() iter.Seq[T] {
 	return func(yield func(T) bool) {
-		a.All()(func(_ int, v T) bool { return yield(v) })
+		held := a.Retain()
+		defer held.Release()
+		for _, v := range held.elements() {
+			if !yield(v) {
+				return
+			}
+		}
 	}
 }
 
 // Retain returns an owned copy of the array, in constant time.
-func (a Array[T]) Retain() Array[T] { return Array[T]{a.ref.Retain()} }
+func (a Array[T]) Retain() Array[T] { return Array[T]{s: a.s.Retain(object.RetainSlow)} }
 
 // Release empties a. If it was the last copy, the elements are released.
-func (a *Array[T]) Release() { a.ref.Release() }
+func (a *Array[T]) Release() { a.s.Release(object.ReleaseSlow) }
 
 // Close is Release, but returns the errors of the Deinits that it runs.
-func (a *Array[T]) Close() error { return a.ref.Close() }
+func (a *Array[T]) Close() error { return a.s.Close() }
 
 // Move empties a, and returns an array that owns its elements.
-func (a *Array[T]) Move() Array[T] { return Array[T]{a.ref.Move()} }
+func (a *Array[T]) Move() (moved Array[T]) {
+	moved, *a = *a, Array[T]{}
+	return moved
+}
 
 // Assign consumes v and stores it in a, then releases what a held.
 //
 //arc:consumes v
-func (a *Array[T]) Assign(v Array[T]) { a.ref.Assign(v.ref) }
+func (a *Array[T]) Assign(v Array[T]) {
+	*a, v = v, *a
+	v.Release()
+}

@@ -1,8 +1,6 @@
 package cow
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"math/bits"
 	"reflect"
@@ -12,19 +10,23 @@ import (
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/roots"
-	"github.com/swiftrt/swiftrt/internal/trap"
+	"github.com/swiftrt/swiftrt/metadata"
 )
 
-// ErrOverlap matches the use of an array from inside its own Modify.
-var ErrOverlap = errors.New("array used during its Modify")
-
-// storage is the class of the object that arrays share.
+// storage is the class of the object that arrays share. Its shape is the same for
+// every T, so a storage with no elements can stand in for one of any type.
 type storage[T any] struct {
 	elements []T `arc:"elements"` // zero beyond its length, if T has pointers
 	kind     *kind[T]
 	trivial  bool // T holds no handles
-	lent     bool // this is the stand-in that an array holds during Modify
 }
+
+var (
+	// noStorage is read in place of the storage of a nil or stale array.
+	noStorage = unsafe.Pointer(new(storage[byte]))
+	// lent is what an array holds while Modify has its storage.
+	lent = object.Unwrap(heapobject.NewImmortal(storage[byte]{}))
+)
 
 // Storage for up to maxPooledBytes has a capacity that is a power of two, and is
 // recycled together with its elements' memory.
@@ -37,9 +39,7 @@ const (
 type kind[T any] struct {
 	object.Entry
 	layout *object.Layout
-	class  *object.Class
-	pooled [maxPooledShift + 1]atomic.Pointer[object.Class] // by the log of the capacity
-	lent   heapobject.Ref[storage[T]]
+	pooled [maxPooledShift + 2]atomic.Pointer[object.Class] // by the log of the capacity; the last stays nil
 }
 
 var kinds object.Cache // of *kind[T]
@@ -49,49 +49,63 @@ func kindOf[T any]() *kind[T] {
 	if k := kinds.Get(key); k != nil {
 		return (*kind[T])(k)
 	}
-	k := &kind[T]{layout: object.LayoutFor[T](), lent: heapobject.NewImmortal(storage[T]{lent: true})}
-	k.class = object.Unwrap(k.lent).Header().Class()
+	k := &kind[T]{layout: object.LayoutFor[T]()}
 	return (*kind[T])(kinds.Add(key, &k.Entry))
 }
 
-// allocate returns empty storage with room for at least n elements, n > 0.
-func (k *kind[T]) allocate(n int) heapobject.Ref[storage[T]] {
-	if uintptr(n) > maxPooledBytes/max(unsafe.Sizeof(*new(T)), 1) {
-		return heapobject.New(k.empty(n))
-	}
-	shift := bits.Len(uint(n - 1))
-	class := k.pooled[shift].Load()
-	if class == nil {
-		class = k.variant(shift)
-	}
-	return object.Wrap[heapobject.Ref[storage[T]]](object.AllocObject(class))
+// classFor returns the pooled class with room for n elements, n > 0, or nil if it
+// has not been made or there is none.
+func (k *kind[T]) classFor(n int) *object.Class {
+	return k.pooled[min(bits.Len(uint(n-1)), maxPooledShift+1)].Load()
 }
 
-func (k *kind[T]) empty(capacity int) storage[T] {
-	return storage[T]{elements: make([]T, 0, capacity), kind: k, trivial: len(k.layout.Fields) == 0}
+// allocateSlow returns storage with room for n elements, where classFor gave nil.
+func (k *kind[T]) allocateSlow(n int) object.Strong {
+	empty := func(capacity int) storage[T] {
+		return storage[T]{make([]T, 0, capacity), k, len(k.layout.Fields) == 0}
+	}
+	size, shift := unsafe.Sizeof(*new(T)), bits.Len(uint(n-1))
+	if shift > maxPooledShift || uint64(size)<<shift > maxPooledBytes {
+		return object.Unwrap(heapobject.New(empty(n)))
+	}
+	// A metadata.Class is the runtime's record and nothing else.
+	class := (*object.Class)(unsafe.Pointer(metadata.Of[storage[T]]()))
+	k.pooled[shift].CompareAndSwap(nil, object.Variant(class, size<<shift,
+		func(s *storage[T]) { *s = empty(1 << shift) },
+		func(s unsafe.Pointer) { clear((*storage[T])(s).elements) },
+		!roots.HasPointers(reflect.TypeFor[T]())))
+	return object.AllocObject(k.classFor(n))
 }
 
-func (k *kind[T]) variant(shift int) *object.Class {
-	reset := func(s *storage[T]) { s.elements = s.elements[:0] }
-	if roots.HasPointers(reflect.TypeFor[T]()) {
-		reset = func(s *storage[T]) {
-			clear(s.elements)
-			s.elements = s.elements[:0]
-		}
+func (a Array[T]) elements() []T {
+	s := (*storage[T])(a.s.PayloadOr(noStorage))
+	if s.kind == nil && !a.s.IsNil() {
+		panic(storageFault(a.s, (*T)(nil)))
 	}
-	attach := func(s *storage[T]) { *s = k.empty(1 << shift) }
-	k.pooled[shift].CompareAndSwap(nil, object.Variant(k.class, unsafe.Sizeof(*new(T))<<shift, attach, reset))
-	return k.pooled[shift].Load()
+	return s.elements
+}
+
+// element returns the address of the slice of elements, once it has checked that i
+// is within it. fault is indexFault, as a parameter so that this inlines.
+func element(s object.Strong, i int, static any, fault func(object.Strong, int, any) error) unsafe.Pointer {
+	p := s.PayloadOr(noStorage)
+	if uint(i) >= uint(len(*(*[]byte)(p))) {
+		panic(fault(s, i, static))
+	}
+	return p
 }
 
 // writable returns storage that a alone holds, with room for extra more elements.
 func (a *Array[T]) writable(extra int) *storage[T] {
-	if a.ref.IsNil() {
-		a.ref = kindOf[T]().allocate(max(extra, 1))
-		return a.ref.Get()
+	old := (*storage[T])(a.s.PayloadOr(noStorage))
+	k := old.kind
+	if k == nil {
+		if !a.s.IsNil() {
+			panic(storageFault(a.s, (*T)(nil)))
+		}
+		k = kindOf[T]()
 	}
-	old, unique := a.ref.Get(), a.ref.IsUnique()
-	n, capacity := len(old.readable()), cap(old.elements)
+	n, capacity, unique := len(old.elements), cap(old.elements), a.s.IsUnique(object.Fault)
 	switch {
 	case extra > capacity-n:
 		capacity = max(n+extra, capacity+min(capacity, math.MaxInt-capacity))
@@ -101,59 +115,33 @@ func (a *Array[T]) writable(extra int) *storage[T] {
 		capacity = max(n+extra, 1)
 	}
 
-	fresh := old.kind.allocate(capacity)
-	s := fresh.Get()
+	var fresh object.Strong
+	if class := k.classFor(capacity); class != nil {
+		fresh = object.AllocObject(class)
+	} else {
+		fresh = k.allocateSlow(capacity)
+	}
+	s := (*storage[T])(fresh.Header().Payload())
 	s.elements = s.elements[:n]
 	copy(s.elements, old.elements)
-	if !s.trivial {
-		s.adopt(fresh, old, unique)
+	if !s.trivial && n > 0 {
+		s.adopt(Array[T]{s: fresh}, old, unique)
 	}
-	a.ref.Assign(fresh)
+	previous := a.s
+	a.s = fresh
+	previous.Release(object.ReleaseSlow)
 	return s
 }
 
-// adopt makes s, whose handle is ref, own the elements that were copied from old.
-// If it cannot, it releases ref and panics.
-func (s *storage[T]) adopt(ref heapobject.Ref[storage[T]], old *storage[T], move bool) {
+// adopt makes s, the storage of a, own the elements that were copied from old. If
+// it cannot, it releases a and panics.
+func (s *storage[T]) adopt(a Array[T], old *storage[T], move bool) {
 	if move {
 		clear(old.elements)
 		old.elements = old.elements[:0]
 		return
 	}
-	defer ref.Release()
+	defer a.Release()
 	object.RetainValues(s.kind.layout, unsafe.Pointer(unsafe.SliceData(s.elements)), len(s.elements))
-	ref.Move()
-}
-
-func (s *storage[T]) readable() []T {
-	if s.lent {
-		panic(overlapFault{s})
-	}
-	return s.elements
-}
-
-// An overlapFault is made with no call, so that readable inlines.
-type overlapFault struct{ storage any }
-
-func (overlapFault) Unwrap() error { return ErrOverlap }
-
-func (f overlapFault) Error() string {
-	element := reflect.TypeOf(f.storage).Elem().Field(0).Type.Elem()
-	message := fmt.Sprintf("Simultaneous accesses to %p, but modification requires exclusive access.", f.storage)
-	return trap.Swift(ErrOverlap, message, "a cow.Array of %s was used from inside its own Modify", object.TypeName(element)).Error()
-}
-
-func (a Array[T]) checkRoom(extra int) error {
-	size := unsafe.Sizeof(*new(T))
-	if err := object.CheckSize(extra, size); err != nil {
-		return err
-	}
-	return object.CheckSize(a.Len()+extra, size)
-}
-
-const indexOutOfRange = "Index out of range"
-
-func (a Array[T]) rangeFault(message string, i int) error {
-	return trap.Swift(heapobject.ErrRange, "Fatal error: "+message,
-		"index %d in a cow.Array of %d %s", i, a.Len(), object.TypeName(reflect.TypeFor[T]()))
+	a.Move()
 }

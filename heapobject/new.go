@@ -25,14 +25,19 @@ func classOf[T any]() *object.Class { return runtimeClass(metadata.Of[T]()) }
 //
 //arc:consumes v
 func New[T any](v T) Ref[T] {
-	if class := object.ClassFor((*T)(nil)); class != nil {
-		pin := percpu.Pin()
-		h := class.Cached(pin)
-		percpu.Unpin(pin)
-		if h != nil {
-			s := h.Start()
-			*(*T)(h.Payload()) = v
-			return Ref[T]{s: s}
+	// The common case of those steps is spelled out, as each call costs a tenth of it.
+	key := object.KeyOf((*T)(nil))
+	if class := (*object.Class)(object.Classes.Guess(key)); class != nil && class.IsFor(key) && !object.Adopting() {
+		if row := class.Stacks().Row(); row != nil {
+			pin := percpu.Pin()
+			if row.Has(pin) && row.At(pin).CanPop() {
+				h := (*object.Header)(row.At(pin).Pop())
+				s := h.Start()
+				*(*T)(h.Payload()) = v
+				percpu.Unpin(pin)
+				return Ref[T]{s: s}
+			}
+			percpu.Unpin(pin)
 		}
 	}
 	s := object.AllocObject(classOf[T]())

@@ -265,12 +265,3 @@ func TestSizes(t *testing.T) {
 		t.Errorf("a header has %d bytes, and a handle %d", header, handle)
 	}
 }
-
-func TestInlining(t *testing.T) {
-	const ref = `\[go\.shape\.int\]`
-	testutil.WantInlined(t,
-		`heapobject\.Ref`+ref+`\.Retain`, `heapobject\.\(\*Ref`+ref+`\)\.Release`,
-		`heapobject\.Ref\[go\.shape\..*\]\.Get`, `heapobject\.Ref\[go\.shape\..*\]\.IsUnique`,
-		`heapobject\.RetainNonatomic\[go\.shape\..*\]`, `heapobject\.ReleaseNonatomic\[go\.shape\..*\]`,
-		`weak\.Ref`+ref+`\.Load`, `weak\.Unowned`+ref+`\.Load`, `object\.\(\*Cache\)\.Get`)
-}

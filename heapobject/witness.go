@@ -5,14 +5,25 @@ import "github.com/swiftrt/swiftrt/internal/object"
 // Copy returns a copy of v that owns its own count of each handle in it, and its
 // own duplicate of each container of handles that is tagged arc:"owned". v is
 // borrowed. Copy is the value witness initializeWithCopy.
-func Copy[T any](v T) T { return object.Copy(object.LayoutFor[T](), v) }
+func Copy[T any](v T) T {
+	if object.IsTrivial((*T)(nil)) {
+		return v
+	}
+	return object.Copy(object.LayoutFor[T](), v)
+}
 
 // Destroy zeroes *p, then releases the handles that it held, in the order of
 // their declarations. It is the value witness destroy.
-func Destroy[T any](p *T) { object.Assign(object.LayoutFor[T](), p, *new(T)) }
+func Destroy[T any](p *T) { Assign(p, *new(T)) }
 
 // Assign consumes v and stores it in *dst, then releases the handles of the old
 // value. It is the value witness assignWithTake.
 //
 //arc:consumes v
-func Assign[T any](dst *T, v T) { object.Assign(object.LayoutFor[T](), dst, v) }
+func Assign[T any](dst *T, v T) {
+	if object.IsTrivial((*T)(nil)) {
+		*dst = v
+	} else {
+		object.Assign(object.LayoutFor[T](), dst, v)
+	}
+}

@@ -19,13 +19,13 @@ type Counts struct {
 // Retain adds a reference, as swift_retain does. It panics with [ErrDeiniting]
 // after the last release, and with [ErrOverflow] past [MaxStrong].
 func (c *Counts) Retain() {
-	if after := c.word.Add(StrongOne); after&int64(deiniting) != 0 || after < StrongOne {
-		c.retainSlow(after)
+	if Bits(c.word.Add(StrongOne))&(slow|deiniting) != 0 {
+		c.retainSlow()
 	}
 }
 
-func (c *Counts) retainSlow(after int64) {
-	c.word.Settle(StrongOne, after)
+func (c *Counts) retainSlow() {
+	c.word.Add(-StrongOne)
 	if !c.tryRetainSlow() {
 		panic(trap.New(ErrDeiniting, "a refcount.Counts was retained after its last release; "+
 			"retain before releasing, or use TryRetain through a pointer that holds no count"))

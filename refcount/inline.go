@@ -36,6 +36,17 @@ func (c *Inline) Bits() Bits {
 	return b
 }
 
+// IsUnique is Bits().IsUnique(), but never waits.
+func (c *Inline) IsUnique() bool {
+	// Each of the two structs starts with its word. Going through the fields would
+	// cost the callers their inlining.
+	b := Bits(atomic.LoadInt64((*int64)(unsafe.Pointer(c))))
+	if b == forwarded {
+		b = Bits(atomic.LoadInt64((*int64)(c.side))) // set before the mark
+	}
+	return b < deiniting
+}
+
 // apply runs step on the word that holds the counts.
 func (c *Inline) apply(step func(Bits, int) (Bits, error), n int) (old, next Bits, err error) {
 	if old, next, err = c.update(step, n); old.isForwarded() {
@@ -60,6 +71,18 @@ func (c *Inline) TryRetain() error {
 func (c *Inline) Release(n int) (shouldDeinit bool, err error) {
 	old, next, err := c.apply(Bits.release, n)
 	return old.IsDeiniting() != next.IsDeiniting(), err
+}
+
+// ReleaseShared takes away one strong count if that is plainly not the last. When it
+// reports false, it has changed nothing.
+func (c *Inline) ReleaseShared() bool {
+	w := &c.Word
+	old := w.Load()
+	if old == forwarded {
+		w = &c.SideTable().Word
+		old = w.Load()
+	}
+	return int64(old) > StrongOne && w.swap(old, old-StrongOne)
 }
 
 // RetainUnowned adds n unowned counts.

@@ -51,6 +51,16 @@ func (t *SideTable) ReleaseWeak() error {
 	return nil
 }
 
+// ReleaseOnlyUnowned is [Inline.ReleaseUnowned] for the usual end of a deinit, when
+// no other strong or unowned count is left. If one is, it changes nothing.
+func (t *SideTable) ReleaseOnlyUnowned() (shouldFree bool) {
+	if !t.swap(Initial|deiniting, pureDealloc|deiniting) {
+		return false
+	}
+	t.weak.Add(-1) // Deiniting to Freed, or on to Dead
+	return true
+}
+
 // Snapshot returns the counts in the table. The word of a Deinited object does
 // not differ from that of a Deiniting one, and both are reported as Deiniting.
 func (t *SideTable) Snapshot() Snapshot {

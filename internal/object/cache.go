@@ -11,7 +11,10 @@ import (
 type Key uintptr
 
 // KeyOf returns the key of the type that pointer, a nil *T, points to.
-func KeyOf(pointer any) Key { return *(*Key)(unsafe.Pointer(&pointer)) }
+func KeyOf(pointer any) Key { return Key(uintptr((*eface)(unsafe.Pointer(&pointer)).typ)) }
+
+// An eface is the form of an empty interface that holds a pointer.
+type eface struct{ typ, data unsafe.Pointer }
 
 // An Entry is the first field of each value in a Cache, so a pointer to one can be
 // converted to a pointer to its value.
@@ -32,9 +35,15 @@ const cacheBits = 13
 
 func (k Key) hash() uint32 { return uint32(k) * 0x9e3779b1 >> (32 - cacheBits) }
 
+// Guess returns what is nearly always the value for key, if there is one. It may be nil.
+func (c *Cache) Guess(key Key) unsafe.Pointer { return atomic.LoadPointer(&c.buckets[key.hash()]) }
+
+// IsFor reports whether e belongs to the value for key.
+func (e *Entry) IsFor(key Key) bool { return e.key == key }
+
 // Get returns the value for key, or nil.
 func (c *Cache) Get(key Key) unsafe.Pointer {
-	e := (*Entry)(atomic.LoadPointer(&c.buckets[key.hash()]))
+	e := (*Entry)(c.Guess(key))
 	for e != nil && e.key != key {
 		e = e.next
 	}

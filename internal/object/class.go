@@ -2,6 +2,7 @@ package object
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -17,13 +18,14 @@ type Deinit func(payload unsafe.Pointer, self Strong) error
 // Package metadata fills in the Description, which never changes afterwards.
 type Class struct {
 	Entry
-	plain   bool    // no deinit and no handles
-	words   uintptr // the size of a payload of one or two words with no pointer, else 0
-	clear   func(payload unsafe.Pointer)
-	program *step // tears an instance down
-	partial *step // does so with no deinit
-	pool    alloc.Pool[Header]
-	bind    sync.Once
+	plain     bool    // no deinit and no handles
+	leftClean bool    // a payload needs no clearing once its handles are released
+	words     uintptr // the size of a payload of one or two words with no pointer, else 0
+	clear     func(payload unsafe.Pointer)
+	program   *step // tears an instance down
+	partial   *step // does so with no deinit
+	pool      alloc.Pool[Header]
+	bind      sync.Once
 	Description
 }
 
@@ -66,9 +68,11 @@ type instance[T any] struct {
 
 // Bind readies c, whose Type must be T, to make instances.
 func Bind[T any](c *Class) {
-	c.bindOnce(unsafe.Sizeof(*new(T)),
-		func() *Header { return &new(instance[T]).header },
-		func(p unsafe.Pointer) { *(*T)(p) = *new(T) })
+	zero := func(p unsafe.Pointer) { *(*T)(p) = *new(T) }
+	if c.Type.Size() > 1024 { // the zero value would be built first, and on the heap if it is large
+		zero = func(p unsafe.Pointer) { clear(unsafe.Slice((*T)(p), 1)) }
+	}
+	c.bindOnce(c.Type.Size(), func() *Header { return &new(instance[T]).header }, zero)
 }
 
 // BindDynamic is Bind for a caller that cannot name the type.
@@ -86,16 +90,16 @@ func (c *Class) BindDynamic() {
 
 // Variant returns a class that behaves as c, whose Type must be T, but whose
 // instances have a pool of their own and keep extra bytes attached while they wait
-// in it. attach prepares a new payload, and reset takes the place of zeroing.
-func Variant[T any](c *Class, extra uintptr, attach, reset func(*T)) *Class {
+// in it. attach prepares a new payload. reset takes the place of zeroing one, and
+// may be skipped if optional is set.
+func Variant[T any](c *Class, extra uintptr, attach func(*T), reset func(unsafe.Pointer), optional bool) *Class {
 	v := &Class{Description: c.Description}
-	v.bindOnce(c.Type.Size()+extra,
-		func() *Header {
-			x := new(instance[T])
-			attach(&x.payload)
-			return &x.header
-		},
-		func(p unsafe.Pointer) { reset((*T)(p)) })
+	v.bindOnce(c.Type.Size()+extra, func() *Header {
+		x := new(instance[T])
+		attach(&x.payload)
+		return &x.header
+	}, reset)
+	v.leftClean = optional
 	return v
 }
 
@@ -120,6 +124,8 @@ func (c *Class) ready(size uintptr, allocate func() *Header, zero func(unsafe.Po
 	if (size == wordSize || size == 2*wordSize) && c.Type.Align() == int(wordSize) && !roots.HasPointers(c.Type) {
 		c.words = size
 	}
+	c.leftClean = size == uintptr(len(c.Teardown))*unsafe.Sizeof(Strong{}) &&
+		!slices.ContainsFunc(c.Teardown, func(f Field) bool { return f.Kind != KindStrong })
 	c.program, c.partial = objectProgram(c.Deinits, c.Teardown), objectProgram(nil, c.Declared.Fields)
 	c.pool.Size = HeaderSize + size
 	c.pool.New = func() *Header {
@@ -141,13 +147,12 @@ func (c *Class) zero(clear func(unsafe.Pointer), payload unsafe.Pointer) {
 	}
 }
 
-// stacks returns the pool's first field, which the hot paths use without a call.
-func (c *Class) stacks() *percpu.Stacks { return (*percpu.Stacks)(unsafe.Pointer(&c.pool)) }
+// Stacks returns the pool's first field, which the hot paths use without a call.
+func (c *Class) Stacks() *percpu.Stacks { return (*percpu.Stacks)(unsafe.Pointer(&c.pool)) }
 
 // Pointer returns a pointer to the payload, typed as the object's own class.
 func (h *Header) Pointer() any {
-	// An interface that holds a pointer is a type word, then that pointer.
 	pointer := h.class.Nil
-	(*[2]unsafe.Pointer)(unsafe.Pointer(&pointer))[1] = h.Payload()
+	(*eface)(unsafe.Pointer(&pointer)).data = h.Payload()
 	return pointer
 }

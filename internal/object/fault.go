@@ -91,6 +91,8 @@ func (h *Header) escapedFault(count int) error {
 	return trap.Swift(ErrEscaped, message, "%v was retained during its Deinit, and not released again", h.class)
 }
 
+func (h *Header) deinitFault(err error) error { return fmt.Errorf("deinit of %v: %w", h.class, err) }
+
 // countFault explains an error from the count of the given kind. It keeps nil.
 func (h *Header) countFault(err error, kind string) error {
 	if err == nil {
@@ -99,11 +101,11 @@ func (h *Header) countFault(err error, kind string) error {
 	return countFault(err, kind, h.class.String())
 }
 
-func (w Weak) fault(err error) error {
+func (w Weak) fault(err error, kind string) error {
 	if h := w.Target(); h != nil {
-		return h.countFault(err, "weak")
+		return h.countFault(err, kind)
 	}
-	return countFault(err, "weak", "a freed object")
+	return countFault(err, kind, "a freed object")
 }
 
 func countFault(err error, kind, class string) error {

@@ -12,27 +12,14 @@ import (
 // AllocObject takes a zeroed instance of a bound class from the allocator, starts
 // its header, and returns the only reference to it.
 func AllocObject(c *Class) Strong {
-	s := initHeader(c.pool.Get(), refcount.Initial)
-	if atomic.LoadInt32(&adopters) != 0 {
+	s := c.pool.Get().Start()
+	if Adopting() {
 		return s.adoptSlow()
 	}
 	return s
 }
 
-// The next three are the common case of AllocObject, in pieces that inline, for a
-// caller that cannot spare a call. ClassFor returns the class of the type that
-// static points to, if that is known and no tracer is waiting, and otherwise nil.
-func ClassFor(static any) *Class {
-	if race.Enabled || atomic.LoadInt32(&adopters) != 0 {
-		return nil
-	}
-	return (*Class)(Classes.Get(KeyOf(static)))
-}
-
-// Cached takes an instance from the cache of the pinned P, or returns nil.
-func (c *Class) Cached(pin int) *Header { return (*Header)(c.stacks().At(pin).Pop()) }
-
-// Start starts the header of an instance from Cached, and returns its only reference.
+// Start starts the header of an instance from the pool, and returns its only reference.
 func (h *Header) Start() Strong { return initHeader(h, refcount.Initial) }
 
 // initHeader starts the counts. The class was set when the memory was first made.
@@ -77,28 +64,37 @@ func (s Strong) SetPartial(partial bool) {
 	}
 }
 
-// isOrdinary reports whether a deiniting object can go straight to Dead.
-func (h *Header) isOrdinary() bool {
-	return h.loadTag()&flagMask == 0 && h.counts.Load().CanBeFreedNow()
-}
-
 // freed is the count word of memory that has no tenant.
 const freed refcount.Bits = 0
 
-// vacate takes an ordinary object whose payload is zero from Deiniting to Dead. It
-// reports whether the memory has generations left, and so may be reused.
-func (h *Header) vacate() (reusable bool) {
+// vacate marks the memory of an object with no flags as having no tenant.
+func (h *Header) vacate() {
 	h.counts.Start(freed)
 	h.tag += generationOne
-	return int64(h.tag) >= 0 && !race.Enabled
 }
+
+// isReusable reports whether vacated memory has generations left.
+func (h *Header) isReusable() bool { return !race.Enabled && int64(h.tag) >= 0 }
 
 // deallocClassInstance runs when the deinits have run and the fields are released.
 func (h *Header) deallocClassInstance() {
 	h.class.zero(h.class.clear, h.Payload())
-	if !h.isOrdinary() {
+	switch flags := h.loadTag() & flagMask; {
+	case flags == 0 && h.counts.Load().CanBeFreedNow():
+	case flags == flagSideTable && h.counts.SideTable().ReleaseOnlyUnowned():
+		h.sideTable().object = nil
+	default:
 		h.deallocSlow()
-	} else if h.vacate() {
+		return
+	}
+	h.recycle()
+}
+
+// recycle offers the memory of a freed object to a new tenant.
+func (h *Header) recycle() {
+	h.counts.DropSideTable()
+	h.tag &^= flagMask
+	if h.vacate(); h.isReusable() {
 		h.class.pool.Put(h)
 	}
 }
@@ -136,9 +132,5 @@ func (h *Header) releaseUnowned(n int) {
 		tracer.Notify(h, EventFree) // the header stays as it is, for its watchers
 		return
 	}
-	h.counts.DropSideTable()
-	h.tag &^= flagMask
-	if h.vacate() {
-		h.class.pool.Put(h)
-	}
+	h.recycle()
 }

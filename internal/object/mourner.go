@@ -29,11 +29,9 @@ func (w Weak) OnDeinit(f func()) (cancel func()) {
 	}
 }
 
-func (t *sideTable) mourn() {
-	if m := t.mourners.Load(); m != nil {
-		for f := m.pop(); f != nil; f = m.pop() {
-			f()
-		}
+func (m *mourners) mourn() {
+	for f := m.pop(); f != nil; f = m.pop() {
+		f()
 	}
 }
 

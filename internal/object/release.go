@@ -41,39 +41,45 @@ func ReleaseSlow(s Strong, after int64) {
 	if h == nil {
 		return
 	}
-	// The two common cases are spelled out, because a call costs a tenth of them.
-	switch unusual := h.loadTag() ^ s.token&^first; {
-	case after != 0:
-		if !s.settle(&h.counts.Word, after) {
-			return
+	// The common cases are spelled out, as each call costs a tenth of them.
+	unusual := h.loadTag() ^ s.token&^first
+	if c := h.class; unusual == 0 && c.plain && (after == 0 && h.counts.Load() == refcount.Initial || after == onlyReleased) {
+		if !c.leftClean {
+			c.zero(c.clear, h.Payload())
 		}
-	case unusual == flagSideTable:
-		word := &h.counts.SideTable().Word
-		if after = word.Add(-one); after > 0 || !s.settle(word, after) {
-			return
-		}
-	case unusual == 0 && h.counts.ReleaseOnly():
-		c := h.class
-		if !c.plain {
-			break
-		}
-		c.zero(c.clear, h.Payload())
-		if h.vacate() {
+		h.vacate()
+		if row := c.Stacks().Row(); row != nil && h.isReusable() {
 			pin := percpu.Pin()
-			cached := c.stacks().At(pin).Push(h.Address())
-			percpu.Unpin(pin)
-			if !cached {
-				c.pool.Put(h)
+			if row.Has(pin) && row.At(pin).CanPush() {
+				row.At(pin).Push(h.Address())
+				percpu.Unpin(pin)
+				return
 			}
+			percpu.Unpin(pin)
 		}
-		return
-	case !s.drop():
+		if h.isReusable() {
+			c.pool.Put(h)
+		}
 		return
 	}
-	if err := h.destroy(); err != nil {
-		Report(err)
+
+	word := &h.counts.Word
+	if unusual == flagSideTable && after == 0 {
+		word = &h.counts.SideTable().Word
+		if after = word.Add(-one); after > 0 {
+			return
+		}
+	}
+	if after == 0 && (s.dropOnly() || s.drop()) || after != 0 && (word.Settle(-one, after) || s.dropSlow(1)) {
+		if err := h.destroy(); err != nil {
+			Report(err)
+		}
 	}
 }
+
+// onlyReleased is the result of the add that releases the only reference of any
+// kind to an object. Nothing else can be using that word.
+const onlyReleased = int64(refcount.Initial) - one
 
 // Close is Release, but returns the errors of the teardown.
 func (s *Strong) Close() error {
@@ -108,12 +114,7 @@ func (s Strong) drop() (shouldDeinit bool) {
 		return s.dropSlow(1)
 	}
 	after := word.Add(-one)
-	return after < 0 && s.settle(word, after)
-}
-
-// settle finishes a release whose add to word gave the negative result after.
-func (s Strong) settle(word *refcount.Word, after int64) (shouldDeinit bool) {
-	return word.Settle(-one, after) || s.dropSlow(1)
+	return after < 0 && (word.Settle(-one, after) || s.dropSlow(1))
 }
 
 func (s Strong) dropSlow(n int) (shouldDeinit bool) {

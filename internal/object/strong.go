@@ -98,8 +98,11 @@ func RetainSlow(s Strong, after int64) Strong {
 	return must(s.retainOwned())
 }
 
-// retainOwned is Retain by the general path, with its fault as an error.
+// retainOwned is Retain for a handle that is not nil, with its fault as an error.
 func (s Strong) retainOwned() (Strong, error) {
+	if s.token &^= first; s.h.loadTag() == s.token && s.h.counts.TryRetainFast() {
+		return s, nil
+	}
 	if err := s.retain(1); err != nil {
 		return Strong{}, err
 	}
@@ -129,26 +132,31 @@ func (s Strong) RetainN(n int) {
 // TryRetain returns a new owner's handle, or nil if the object is not live. The
 // caller must hold some count, or be the object's deinit.
 func (h *Header) TryRetain() Strong {
-	if !h.counts.TryRetainFast() && !h.retained(h.counts.TryRetain()) {
+	if err := h.counts.TryRetain(); errors.Is(err, refcount.ErrOverflow) {
+		panic(h.countFault(err, "strong"))
+	} else if err != nil {
 		return Strong{}
 	}
 	return h.newOwner(EventRetain)
 }
 
-// retained reports whether a try-retain that returned err won a count.
-func (h *Header) retained(err error) bool {
-	if errors.Is(err, refcount.ErrOverflow) {
-		panic(h.countFault(err, "strong"))
+// IsUnique reports whether s is the only strong reference. fault is Fault.
+func (s Strong) IsUnique(fault func(Strong, any) error) bool {
+	if s.h == nil {
+		return false
 	}
-	return err == nil
+	if atomic.LoadUint64(&s.h.tag)^s.token >= generationOne {
+		panic(fault(s, nil))
+	}
+	return s.h.counts.IsUnique()
 }
 
-// IsUnique reports whether s is the only strong reference. slow is IsUniqueSlow.
-func (s Strong) IsUnique(slow func(Strong) bool) bool {
-	if s.h != nil && atomic.LoadUint64(&s.h.tag) == s.token&^first {
-		return s.h.counts.Load().IsUnique()
+// PayloadOr returns the payload's address, or otherwise if s is nil or stale.
+func (s Strong) PayloadOr(otherwise unsafe.Pointer) unsafe.Pointer {
+	if s.h == nil || atomic.LoadUint64(&s.h.tag)^s.token >= generationOne {
+		return otherwise
 	}
-	return slow(s)
+	return unsafe.Add(unsafe.Pointer(s.h), HeaderSize)
 }
 
 // UniquePayload returns the payload's address if s is plainly the only strong
@@ -158,16 +166,6 @@ func (s Strong) UniquePayload() unsafe.Pointer {
 		return s.h.Payload()
 	}
 	return nil
-}
-
-// IsUniqueSlow is IsUnique for a nil or stale handle, or an unusual object.
-//
-//go:noinline
-func IsUniqueSlow(s Strong) bool {
-	if s.h != nil && !s.IsValid() {
-		panic(s.staleFault())
-	}
-	return s.h != nil && s.h.counts.Bits().IsUnique()
 }
 
 // Snapshot returns the counts of the object that s was made for.

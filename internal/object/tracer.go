@@ -57,6 +57,9 @@ func SetTracer(t Tracer) { tracer = t }
 // AddAdopters changes the number of reasons to offer new objects to the tracer.
 func AddAdopters(delta int32) { atomic.AddInt32(&adopters, delta) }
 
+// Adopting reports whether new objects are to be offered to the tracer.
+func Adopting() bool { return atomic.LoadInt32(&adopters) != 0 }
+
 // Trace starts to trace an object that the caller holds.
 func (h *Header) Trace() { h.setFlag(flagTraced) }
 

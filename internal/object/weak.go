@@ -1,6 +1,7 @@
 package object
 
 import (
+	"errors"
 	"sync/atomic"
 	"unsafe"
 
@@ -18,7 +19,7 @@ type sideTable struct {
 
 // Tables are cut from slabs, since the Go allocator would cost more than all the
 // rest of forming one. A slab stays until all its tables are unreachable.
-const slabTables = 8
+const slabTables = 16
 
 // slabs holds, for each P, the unused tables of its slab.
 var slabs percpu.Stacks
@@ -28,7 +29,10 @@ func newSideTable(h *Header) *refcount.SideTable {
 		return &(&sideTable{object: h}).SideTable
 	}
 	pin := percpu.Pin()
-	t := (*sideTable)(slabs.At(pin).Pop())
+	var t *sideTable
+	if stack := slabs.At(pin); stack.CanPop() {
+		t = (*sideTable)(stack.Pop())
+	}
 	percpu.Unpin(pin)
 	if t == nil {
 		t = newSlab()
@@ -43,7 +47,7 @@ func newSlab() *sideTable {
 	if stack.Items == nil {
 		stack.Items = make([]unsafe.Pointer, 0, slabTables)
 	}
-	for i := 1; i < len(slab); i++ {
+	for i := 1; i < len(slab) && stack.CanPush(); i++ {
 		stack.Push(unsafe.Pointer(&slab[i]))
 	}
 	percpu.Unpin(pin)
@@ -88,22 +92,22 @@ func MakeWeak(s Strong) Weak {
 
 // Load returns a new owner's handle, or nil if the object is not live.
 func (w Weak) Load() Strong {
-	if w.side == nil || !w.side.TryRetainFast() && !w.loadSlow() {
+	if w.side != nil && w.side.TryRetainFast() {
+		h := w.side.object // the count keeps the field as it is
+		if tag := h.loadTag(); tag&flagTraced == 0 {
+			return Strong{h, tag &^ lowMask}
+		}
+		return h.newOwner(EventWeakLoad)
+	}
+	if w.side == nil || w.side.Load().IsDeiniting() {
 		return Strong{}
 	}
-	h := w.side.object // the count keeps the field as it is
-	if tag := h.loadTag(); tag&flagTraced == 0 {
-		return Strong{h, tag &^ lowMask}
+	if err := w.side.TryRetain(); errors.Is(err, refcount.ErrOverflow) {
+		panic(w.fault(err, "strong"))
+	} else if err != nil {
+		return Strong{}
 	}
-	return h.newOwner(EventWeakLoad)
-}
-
-func (w Weak) loadSlow() bool {
-	if w.side.Load().IsDeiniting() {
-		return false
-	}
-	err := w.side.TryRetain()
-	return err == nil || err != refcount.ErrDeiniting && w.side.object.retained(err)
+	return w.side.object.newOwner(EventWeakLoad)
 }
 
 // Retain returns a copy of w with a count of its own, or nil if the object is not live.
@@ -117,21 +121,28 @@ func (w Weak) retainOwned() (Weak, error) {
 	case ok:
 		return w, nil
 	case err != nil:
-		return Weak{}, w.fault(err)
+		return Weak{}, w.fault(err, "weak")
 	}
 	return Weak{}, nil
 }
 
 // Release empties w and gives up its count.
 func (w *Weak) Release() {
-	old := *w
-	if old.side == nil {
-		return
+	if err := w.release(); err != nil {
+		old := *w
+		w.side = nil
+		panic(old.fault(err, "weak"))
 	}
-	w.side = nil
-	if err := old.side.ReleaseWeak(); err != nil {
-		panic(old.fault(err))
+}
+
+// release is Release, but changes nothing if there is a fault.
+func (w *Weak) release() (err error) {
+	if w.side != nil {
+		if err = w.side.ReleaseWeak(); err == nil {
+			w.side = nil
+		}
 	}
+	return err
 }
 
 // Target returns the header of the object, or nil once it is freed. The caller

@@ -15,6 +15,13 @@ func LayoutFor[T any]() *Layout {
 	return (*Layout)(valueLayouts.Add(KeyOf((*T)(nil)), &must(LayoutOf(reflect.TypeFor[T]())).Entry))
 }
 
+// IsTrivial reports whether the type that static points to is known to hold no
+// handles. Unlike LayoutFor, it inlines.
+func IsTrivial(static any) bool {
+	l := (*Layout)(valueLayouts.Guess(KeyOf(static)))
+	return l != nil && l.key == KeyOf(static) && l.Fields == nil
+}
+
 // onlyStrong returns the strong word in the value at p, if that is its only
 // handle. Such values need no walk, and so can stay on the caller's stack.
 func (l *Layout) onlyStrong(p unsafe.Pointer) *Strong {
@@ -51,7 +58,7 @@ func Assign[T any](l *Layout, dst *T, v T) {
 	old := *dst
 	*dst = v
 	if s := l.onlyStrong(unsafe.Pointer(&old)); s != nil {
-		s.Release(ReleaseSlow)
+		ReleaseSlow(*s, 0) // a value's handle is often the last
 		return
 	}
 	scratch := l.scratch.Get()

@@ -9,27 +9,43 @@ import (
 // Stacks keeps a stack of pointers for each index. All are dropped after each
 // collection, so that one which is no longer used keeps nothing alive. The zero
 // value is ready, with no room in any stack.
+//
+// Its operations come in small pieces that each inline as a single expression. A
+// hot path nests them in its own conditions, which compile to straight-line code.
 type Stacks struct {
-	// array points to a Stack that holds only the number of those that follow it. That
-	// is one load fewer than a slice, and keeps the number off every P's cache line.
-	array unsafe.Pointer
+	row unsafe.Pointer // *Row
 }
+
+// A Row is a count, on a cache line of its own, followed in memory by that many
+// Stacks. Reaching one takes a load fewer than through a slice.
+type Row Stack
 
 // A Stack belongs to whoever has pinned its index.
 type Stack struct {
 	Items []unsafe.Pointer
 	Spare []unsafe.Pointer // for the user to swap with Items
-	count int
+	count int              // of a Row
 	_     [CacheLine - 7*unsafe.Sizeof(0)]byte
+}
+
+// Row returns the stacks, or nil if they have not been made.
+func (s *Stacks) Row() *Row { return (*Row)(atomic.LoadPointer(&s.row)) }
+
+// Has reports whether there is a stack for index.
+func (r *Row) Has(index int) bool { return index < r.count }
+
+// At returns the stack for a pinned index that r has.
+func (r *Row) At(index int) *Stack {
+	return (*Stack)(unsafe.Add(unsafe.Pointer(r), index*CacheLine+CacheLine))
 }
 
 // none stands in for a stack that has not been made. It is empty and has no room.
 var none Stack
 
-// At returns the stack of a pinned index, only to Push and Pop.
+// At returns the stack for a pinned index, or one that can be neither pushed nor popped.
 func (s *Stacks) At(index int) *Stack {
-	if first := (*Stack)(atomic.LoadPointer(&s.array)); first != nil && index < first.count {
-		return (*Stack)(unsafe.Add(unsafe.Pointer(first), index*CacheLine+CacheLine))
+	if row := s.Row(); row != nil && row.Has(index) {
+		return row.At(index)
 	}
 	return &none
 }
@@ -37,41 +53,49 @@ func (s *Stacks) At(index int) *Stack {
 // Pin pins the goroutine and returns its stack, which it makes if need be.
 func (s *Stacks) Pin() (*Stack, int) {
 	for {
-		old := atomic.LoadPointer(&s.array)
+		old := unsafe.Pointer(s.Row())
 		index := Pin()
 		if stack := s.At(index); stack != &none {
 			return stack, index
 		}
 		Unpin(index)
 
-		stacks := make([]Stack, 1+max(index+1, runtime.GOMAXPROCS(0)))
-		stacks[0].count = len(stacks) - 1
-		if atomic.CompareAndSwapPointer(&s.array, old, unsafe.Pointer(&stacks[0])) && old == nil {
+		row := make([]Stack, 1+max(index+1, runtime.GOMAXPROCS(0)))
+		row[0].count = len(row) - 1
+		if atomic.CompareAndSwapPointer(&s.row, old, unsafe.Pointer(&row[0])) && old == nil {
 			runtime.AddCleanup(new(*byte), (*Stacks).drop, s) // the next collection finds it unreachable
 		}
 	}
 }
 
-func (s *Stacks) drop() { atomic.StorePointer(&s.array, nil) }
+func (s *Stacks) drop() { atomic.StorePointer(&s.row, nil) }
 
-// Pop removes the top item, or returns nil.
+// CanPop reports whether there is an item.
+func (s *Stack) CanPop() bool { return len(s.Items) > 0 }
+
+// Pop removes the top item.
 func (s *Stack) Pop() unsafe.Pointer {
 	last := len(s.Items) - 1
-	if last < 0 {
-		return nil
-	}
 	item := s.Items[last]
 	s.Items = s.Items[:last]
 	return item
 }
 
-// Push adds an item, and reports whether there was room.
-func (s *Stack) Push(item unsafe.Pointer) bool {
+// CanPush reports whether there is room for an item.
+func (s *Stack) CanPush() bool { return len(s.Items) < cap(s.Items) }
+
+// Push adds an item.
+func (s *Stack) Push(item unsafe.Pointer) {
 	n := len(s.Items)
-	if n == cap(s.Items) {
-		return false
-	}
 	s.Items = s.Items[:n+1]
 	s.Items[n] = item
-	return true
+}
+
+// PushAll adds as many of the items as there is room for, and returns their number.
+func (s *Stack) PushAll(items []unsafe.Pointer) int {
+	n := copy(s.Items[len(s.Items):cap(s.Items)], items)
+	if n > 0 {
+		s.Items = s.Items[:len(s.Items)+n]
+	}
+	return n
 }

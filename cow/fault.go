@@ -1,0 +1,41 @@
+package cow
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/internal/trap"
+)
+
+// ErrOverlap matches the use of an array from inside its own Modify.
+var ErrOverlap = errors.New("array used during its Modify")
+
+// In each of these, static is a nil pointer to the type of the elements.
+
+func elementName(static any) string { return object.TypeName(reflect.TypeOf(static).Elem()) }
+
+// storageFault explains why an array that is not nil has no storage.
+func storageFault(s object.Strong, static any) error {
+	if !s.Equal(lent) {
+		return object.Fault(s, static)
+	}
+	message := fmt.Sprintf("Simultaneous accesses to %p, but modification requires exclusive access.", s.Header())
+	return trap.Swift(ErrOverlap, message, "a cow.Array of %s was used from inside its own Modify", elementName(static))
+}
+
+//go:noinline
+func indexFault(s object.Strong, i int, static any) error {
+	return rangeFault("Index out of range", s, i, static)
+}
+
+func rangeFault(message string, s object.Strong, i int, static any) error {
+	elements := (*storage[byte])(s.PayloadOr(noStorage))
+	if !s.IsNil() && elements.kind == nil {
+		return storageFault(s, static)
+	}
+	return trap.Swift(heapobject.ErrRange, "Fatal error: "+message,
+		"index %d in a cow.Array of %d %s", i, len(elements.elements), elementName(static))
+}

@@ -1,0 +1,150 @@
+package object
+
+import "unsafe"
+
+// maxDepth bounds the recursion of stepQuickly.
+const maxDepth = 32
+
+// stepQuickly takes those steps of a frame that can neither trap nor run a user's
+// code, and so need not be recorded. It recurses, which is cheaper than the explicit
+// stack. At any other step it pushes the unfinished frames, innermost first, and
+// reports false.
+func (t *teardown) stepQuickly(st *step, base unsafe.Pointer, left uintptr, depth int) (finished bool) {
+	for {
+		if st.kind == KindStrong {
+			field := (*Strong)(unsafe.Add(base, st.offset))
+			h := field.h
+			if h == nil {
+				st = st.next()
+				continue
+			}
+			if depth == maxDepth || h.loadTag()&^flagSideTable != field.token&^first {
+				break
+			}
+			if h.counts.ReleaseOnly() {
+				st, *field = st.next(), Strong{}
+				if st.kind == KindStrong {
+					(*Strong)(unsafe.Add(base, st.offset)).IsValid() // starts to fetch its header
+				}
+				if t.stepQuickly(h.class.program, h.Payload(), 0, depth+1) {
+					continue
+				}
+				break
+			}
+			if !h.counts.ReleaseShared() {
+				break
+			}
+			st, *field = st.next(), Strong{}
+		} else if st.kind == kindDealloc {
+			h := headerOf(base)
+			if left != 0 || h.loadTag()&flagMask != 0 || !h.counts.Load().CanBeFreedNow() {
+				break
+			}
+			if c := h.class; !c.leftClean {
+				c.zero(c.clear, base)
+			}
+			if h.vacate(); h.isReusable() {
+				t.dead[t.deads%uint(len(t.dead))] = h
+				if t.deads++; t.deads == uint(len(t.dead)) {
+					t.bury()
+				}
+			}
+			return true
+		} else if st.kind == kindNextValue {
+			if left == 0 {
+				return true
+			}
+			st, base, left = st.first, unsafe.Add(base, st.offset), left-1
+		} else if st.kind == KindWeak && (*Weak)(unsafe.Add(base, st.offset)).release() == nil {
+			st = st.next()
+		} else {
+			break
+		}
+	}
+	t.push(frame{st, base, left})
+	return false
+}
+
+// headerOf is the inverse of Payload.
+func headerOf(payload unsafe.Pointer) *Header {
+	return (*Header)(unsafe.Add(payload, -int(HeaderSize)))
+}
+
+// stepSlow takes the next step of the top frame, which is a deinit or one that
+// stepQuickly has refused.
+func (t *teardown) stepSlow() {
+	top := len(t.stack) - 1
+	f := &t.stack[top]
+	st := f.step
+	switch {
+	case st.kind != kindDealloc:
+		f.step = st.next()
+	case f.left != 0:
+		t.followLink(top)
+		return
+	default:
+		t.stack = t.stack[:top]
+		headerOf(f.base).deallocClassInstance()
+		return
+	}
+	switch p := unsafe.Add(f.base, st.offset); st.kind {
+	case kindDeinit:
+		h := headerOf(f.base)
+		if err := st.deinit(f.base, h.Borrow()); err != nil {
+			t.errs = append(t.errs, h.deinitFault(err))
+		}
+	case KindStrong:
+		t.release((*Strong)(p), 0)
+	case KindLink:
+		if link := st.offset + 1; link != f.left { // else it waits for the end of the frame
+			t.release((*Strong)(p), link)
+		}
+	case KindWeak:
+		(*Weak)(p).Release()
+	case KindUnowned:
+		(*Unowned)(p).Release()
+	default:
+		t.enterContainer(st.field, p)
+	}
+}
+
+// release empties a strong field, and starts on its object if that was the last
+// reference. link is as in frame.left.
+func (t *teardown) release(field *Strong, link uintptr) {
+	s := *field
+	*field = Strong{}
+	if s.h != nil && (s.dropOnly() || s.drop()) {
+		st := s.h.firstStep()
+		if st == s.h.class.partial {
+			link = 0
+		}
+		t.push(frame{st, s.h.Payload(), link})
+	}
+}
+
+// followLink ends the top frame, which is that of a node inside a linked list. As in
+// Swift, the node is gone before the next one's deinit starts, so the stack stays flat.
+func (t *teardown) followLink(top int) {
+	link := t.stack[top].left
+	t.stack[top].left = 0
+	t.release((*Strong)(unsafe.Add(t.stack[top].base, link-1)), link)
+	if len(t.stack) > top+1 {
+		t.stack[top], t.stack[top+1] = t.stack[top+1], t.stack[top]
+	}
+}
+
+func (t *teardown) enterContainer(field *Field, p unsafe.Pointer) {
+	base, n, layout, err := field.Elements(p)
+	switch field.Kind {
+	case KindMap:
+		field.Value(p).Clear()
+	case KindPointer, KindInterface:
+		field.Value(p).SetZero() // so that a ring of them is followed once
+	}
+	if err != nil {
+		panic(err)
+	}
+	if n > 0 {
+		t.push(frame{layout.program, base, uintptr(n - 1)})
+	}
+}

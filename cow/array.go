@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
@@ -52,27 +53,26 @@ func (a Array[T]) At(i int) T {
 //
 //arc:consumes v
 func (a *Array[T]) Set(i int, v T) {
-	if s := (*storage[T])(a.s.UniquePayload()); s != nil && s.trivial && uint(i) < uint(len(s.elements)) {
-		s.elements[i] = v
-		return
-	}
-	a.setSlow(i, v)
+	inline.Body(func() {
+		s := (*storage[T])(a.s.UniquePayload())
+		if s == nil || uint(i) >= uint(len(s.elements)) {
+			s = a.setSlow(i, v)
+		}
+		if s.trivial {
+			s.elements[i] = v
+		} else {
+			object.Assign(s.kind.layout, &s.elements[i], v)
+		}
+	})
 }
 
-func (a *Array[T]) setSlow(i int, v T) {
-	s := (*storage[T])(a.s.PayloadOr(noStorage))
-	if uint(i) >= uint(len(s.elements)) {
+// setSlow returns the storage that Set is to write to.
+func (a *Array[T]) setSlow(i int, v T) *storage[T] {
+	if uint(i) >= uint(len((*storage[T])(a.s.PayloadOr(noStorage)).elements)) {
 		heapobject.Destroy(&v)
 		panic(indexFault(a.s, i, (*T)(nil)))
 	}
-	if a.s.UniquePayload() == nil {
-		s = a.writable(0)
-	}
-	if s.trivial {
-		s.elements[i] = v
-	} else {
-		object.Assign(s.kind.layout, &s.elements[i], v)
-	}
+	return a.writable(0)
 }
 
 // Modify lends element i to f to change in place, like passing &a[i] as inout. If
@@ -97,13 +97,15 @@ func (a *Array[T]) Modify(i int, f func(*T)) {
 //
 //arc:consumes v
 func (a *Array[T]) Append(v T) {
-	s := (*storage[T])(a.s.UniquePayload())
-	if s == nil || len(s.elements) == cap(s.elements) {
-		s = a.writable(1)
-	}
-	n := len(s.elements)
-	s.elements = s.elements[:n+1]
-	s.elements[n] = v
+	inline.Body(func() {
+		s := (*storage[T])(a.s.UniquePayload())
+		if s == nil || len(s.elements) == cap(s.elements) {
+			s = a.writable(1)
+		}
+		n := len(s.elements)
+		s.elements = s.elements[:n+1]
+		s.elements[n] = v
+	})
 }
 
 // Insert consumes v and puts it before element i, or at the end if i is Len.
@@ -145,27 +147,35 @@ func (a *Array[T]) Reserve(n int) error {
 // own, so as in Swift it does not see writes that are made during it.
 func (a Array[T]) All() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		held := a.Retain()
-		defer held.Release()
-		for i, v := range held.elements() {
-			if !yield(i, v) {
-				return
+		a.hold(func(elements []T) {
+			for i, v := range elements {
+				if !yield(i, v) {
+					return
+				}
 			}
-		}
+		})
 	}
 }
 
 // Values is All without the indexes.
 func (a Array[T]) Values() iter.Seq[T] {
 	return func(yield func(T) bool) {
-		held := a.Retain()
-		defer held.Release()
-		for _, v := range held.elements() {
-			if !yield(v) {
-				return
+		a.hold(func(elements []T) {
+			for _, v := range elements {
+				if !yield(v) {
+					return
+				}
 			}
-		}
+		})
 	}
+}
+
+// hold lends the elements to f. It keeps the defer out of the iterators, so that
+// they inline, and the body of the user's loop with them.
+func (a Array[T]) hold(f func([]T)) {
+	held := a.Retain()
+	defer held.Release()
+	f(held.elements())
 }
 
 // Retain returns an owned copy of the array, in constant time.

@@ -127,7 +127,7 @@ func (a *Array[T]) writable(extra int) *storage[T] {
 	if !s.trivial && n > 0 {
 		s.adopt(Array[T]{s: fresh}, old, unique)
 	}
-	previous := a.s
+	previous := a.s.Shared()
 	a.s = fresh
 	previous.Release(object.ReleaseSlow)
 	return s

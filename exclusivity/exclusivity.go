@@ -19,6 +19,7 @@ package exclusivity
 
 import (
 	"github.com/swiftrt/swiftrt/internal/goroutine"
+	"github.com/swiftrt/swiftrt/internal/inline"
 )
 
 // A Kind says what an access may do to its variable. Its zero value is Read.
@@ -53,7 +54,7 @@ type Access struct {
 func Begin[T any](p *T, kind Kind) (a Access) {
 	// Without inlining, the user's frame is the last that Record notes, which
 	// leaves no room for a function shared with BeginIn.
-	inline(func() {
+	inline.Body(func() {
 		here := goroutine.Here()
 		a = setOf(here).open(p, spanOf(p), kind)
 		here.Record(&a.entry.site)
@@ -64,7 +65,7 @@ func Begin[T any](p *T, kind Kind) (a Access) {
 // BeginIn is [Begin] on a given set, which saves a hot loop from finding it each
 // time. The set must not be nil. End the access with [AccessSet.End].
 func BeginIn[T any](set *AccessSet, p *T, kind Kind) (a Access) {
-	inline(func() {
+	inline.Body(func() {
 		here := goroutine.Here()
 		a = set.open(p, spanOf(p), kind)
 		here.Record(&a.entry.site)
@@ -78,7 +79,7 @@ func BeginIn[T any](set *AccessSet, p *T, kind Kind) (a Access) {
 //
 // It is swift_endAccess.
 func (a Access) End() {
-	inline(func() {
+	inline.Body(func() {
 		if e := a.entry; e != nil && e.owner.IsCalling() && e.serial == a.serial {
 			e.close()
 		} else {
@@ -113,7 +114,7 @@ func With[T any](p *T, kind Kind, f func(*T)) {
 //
 // It is swift_beginAccess, without tracking.
 func Check[T any](p *T, kind Kind) {
-	inline(func() { setOf(goroutine.Here()).check(p, spanOf(p), kind) })
+	inline.Body(func() { setOf(goroutine.Here()).check(p, spanOf(p), kind) })
 }
 
 var sets goroutine.Local[AccessSet]
@@ -122,12 +123,6 @@ func newSet() *AccessSet { return &AccessSet{owner: goroutine.Self()} }
 
 // Current returns the calling goroutine's set, which no other goroutine may use.
 func Current() *AccessSet { return setOf(goroutine.Here()) }
-
-// inline calls f. A call of a parameter costs the inliner little, and a function
-// literal that is called once has ten times the usual budget, so a function whose
-// body is wrapped in inline is expanded in its callers. That folds the constant
-// size and kind, and saves a call that costs as much as all the rest.
-func inline(f func()) { f() }
 
 // inlinePart is inline for the parts of such a body. The inliner takes one call of
 // inline within another for recursion, and stops.

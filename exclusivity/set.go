@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/swiftrt/swiftrt/internal/goroutine"
+	"github.com/swiftrt/swiftrt/internal/inline"
 )
 
 // An AccessSet holds open accesses, as Swift's AccessSet does for a thread.
@@ -195,7 +196,7 @@ func (s *AccessSet) search(v any, words wordSet, kind Kind) {
 // End is [Access.End] for a caller that has the set at hand, and so does not ask
 // which goroutine is calling. It panics with [ErrWrongSet] if a is another set's.
 func (s *AccessSet) End(a Access) {
-	inline(func() {
+	inline.Body(func() {
 		if e := a.entry; e != nil && e.set == s && e.serial == a.serial {
 			e.close()
 		} else {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/percpu"
 	"github.com/swiftrt/swiftrt/metadata"
@@ -24,25 +25,27 @@ func classOf[T any]() *object.Class { return runtimeClass(metadata.Of[T]()) }
 // the fields.
 //
 //arc:consumes v
-func New[T any](v T) Ref[T] {
+func New[T any](v T) (r Ref[T]) {
 	// The common case of those steps is spelled out, as each call costs a tenth of it.
-	key := object.KeyOf((*T)(nil))
-	if class := (*object.Class)(object.Classes.Guess(key)); class != nil && class.IsFor(key) && !object.Adopting() {
-		if row := class.Stacks().Row(); row != nil {
-			pin := percpu.Pin()
-			if row.Has(pin) && row.At(pin).CanPop() {
-				h := (*object.Header)(row.At(pin).Pop())
-				s := h.Start()
-				*(*T)(h.Payload()) = v
+	inline.Body(func() {
+		key := object.KeyOf((*T)(nil))
+		if class := (*object.Class)(object.Classes.Guess(key)); class != nil && class.IsFor(key) && !object.Adopting() {
+			if row := class.Stacks().Row(); row != nil {
+				pin := percpu.Pin()
+				if row.Has(pin) && row.At(pin).CanPop() {
+					h := (*object.Header)(row.At(pin).Pop())
+					r.s = h.Start()
+					*(*T)(h.Payload()) = v
+					percpu.Unpin(pin)
+					return
+				}
 				percpu.Unpin(pin)
-				return Ref[T]{s: s}
 			}
-			percpu.Unpin(pin)
 		}
-	}
-	s := object.AllocObject(classOf[T]())
-	*(*T)(s.Header().Payload()) = v
-	return Ref[T]{s: s}
+		r.s = object.AllocObject(classOf[T]())
+		*(*T)(r.s.Header().Payload()) = v
+	})
+	return r
 }
 
 // NewImmortal is New for an object that is never deinitialised, and that retains

@@ -41,10 +41,7 @@ func (c *Inline) IsUnique() bool {
 	// Each of the two structs starts with its word. Going through the fields would
 	// cost the callers their inlining.
 	b := Bits(atomic.LoadInt64((*int64)(unsafe.Pointer(c))))
-	if b == forwarded {
-		b = Bits(atomic.LoadInt64((*int64)(c.side))) // set before the mark
-	}
-	return b < deiniting
+	return b < deiniting || b == forwarded && Bits(atomic.LoadInt64((*int64)(c.side))) < deiniting
 }
 
 // apply runs step on the word that holds the counts.

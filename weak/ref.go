@@ -9,8 +9,6 @@
 package weak
 
 import (
-	"unsafe"
-
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
@@ -31,7 +29,7 @@ func Make[T any](r heapobject.Ref[T]) Ref[T] { return Ref[T]{w: object.MakeWeak(
 // object. It is swift_weakLoadStrong.
 func (w Ref[T]) Load() (heapobject.Ref[T], bool) {
 	s := w.w.Load()
-	return *(*heapobject.Ref[T])(unsafe.Pointer(&s)), !s.IsNil() // object.Wrap, but cheap enough to inline
+	return object.Wrap[heapobject.Ref[T]](s), !s.IsNil()
 }
 
 // With is Swift's "x?.f()": if the object is live, it holds it for one call of f.
@@ -41,7 +39,7 @@ func (w Ref[T]) With(f func(*T)) bool {
 	if s.IsNil() {
 		return false
 	}
-	defer object.ReleaseSlow(s, 0)
+	defer w.w.EndLoan(s)
 	f((*T)(s.Header().Payload()))
 	return true
 }

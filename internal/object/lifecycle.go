@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/swiftrt/swiftrt/internal/percpu"
 	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/refcount"
 )
@@ -12,7 +13,15 @@ import (
 // AllocObject takes a zeroed instance of a bound class from the allocator, starts
 // its header, and returns the only reference to it.
 func AllocObject(c *Class) Strong {
-	s := c.pool.Get().Start()
+	var h *Header
+	pin := percpu.Pin()
+	if row := c.Stacks().Row(); row != nil && row.Has(pin) && row.At(pin).CanPop() {
+		h = (*Header)(row.At(pin).Pop())
+	}
+	if percpu.Unpin(pin); h == nil {
+		h = c.pool.Get()
+	}
+	s := h.Start()
 	if Adopting() {
 		return s.adoptSlow()
 	}

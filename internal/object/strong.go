@@ -42,6 +42,9 @@ func (s Strong) Equal(other Strong) bool {
 	return s.h == other.h && s.token^other.token < generationOne
 }
 
+// Shared returns s without the hint that it may be the only reference.
+func (s Strong) Shared() Strong { return Strong{s.h, s.token &^ first} }
+
 // Anonymous returns s without the number of its owner.
 func (s Strong) Anonymous() Strong { return Strong{s.h, s.token &^ lowMask} }
 

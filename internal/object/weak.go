@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/percpu"
 	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/refcount"
@@ -91,14 +92,37 @@ func MakeWeak(s Strong) Weak {
 }
 
 // Load returns a new owner's handle, or nil if the object is not live.
-func (w Weak) Load() Strong {
-	if w.side != nil && w.side.TryRetainFast() {
+func (w Weak) Load() (s Strong) {
+	inline.Body(func() {
+		if w.side == nil || !w.side.TryRetainFast() {
+			s = w.loadSlow()
+			return
+		}
 		h := w.side.object // the count keeps the field as it is
 		if tag := h.loadTag(); tag&flagTraced == 0 {
-			return Strong{h, tag &^ lowMask}
+			s = Strong{h, tag &^ lowMask}
+		} else {
+			s = h.newOwner(EventWeakLoad)
 		}
-		return h.newOwner(EventWeakLoad)
-	}
+	})
+	return s
+}
+
+// EndLoan releases s, which Load returned. It knows where the counts are, and so
+// saves Release's call.
+func (w Weak) EndLoan(s Strong) {
+	inline.Body(func() {
+		var after int64
+		if s.h.loadTag() == s.token|flagSideTable {
+			if after = w.side.Add(-one); after > 0 {
+				return
+			}
+		}
+		s.finishRelease(&w.side.Word, after)
+	})
+}
+
+func (w Weak) loadSlow() Strong {
 	if w.side == nil || w.side.Load().IsDeiniting() {
 		return Strong{}
 	}

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/internal/blockhook"
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/osmem"
 	"github.com/swiftrt/swiftrt/internal/percpu"
 	"github.com/swiftrt/swiftrt/internal/race"
@@ -29,33 +30,37 @@ const offHeap = osmem.CanMap && !race.Enabled
 //
 // Where Swift would crash, the error matches [ErrSize], [ErrAlignment],
 // [ErrLimit] or [ErrOutOfMemory].
-func SlowAlloc(size, alignMask int) (unsafe.Pointer, error) {
-	if class, ok := classOf(size, alignMask); offHeap && ok && blockhook.Current.Load() == nil {
-		if !limit.on.Load() {
-			// This is allocCached with no call, for the Ps whose caches are near.
-			pin := percpu.Pin()
-			if uint(pin) < uint(len(nearCaches)) {
-				c := &nearCaches[pin].cache
-				s := &c.slots[class]
-				if s.state == full {
-					p := pointer(s.addr)
-					s.state = liveTagFor(class, size)
-					c.count(1, size)
-					percpu.Unpin(pin)
-					return p, nil
+func SlowAlloc(size, alignMask int) (p unsafe.Pointer, err error) {
+	inline.Body(func() {
+		if class, ok := classOf(size, alignMask); offHeap && ok && blockhook.Current.Load() == nil {
+			if !limit.on.Load() {
+				// This is allocCached with no call, for the Ps whose caches are near.
+				pin := percpu.Pin()
+				if uint(pin) < uint(len(nearCaches)) {
+					c := &nearCaches[pin].cache
+					s := &c.slots[class]
+					if s.state == full {
+						p = pointer(s.addr)
+						s.state = liveTagFor(class, size)
+						c.count(1, size)
+						percpu.Unpin(pin)
+						return
+					}
+					if s.depth > 0 {
+						c.count(1, size)
+						p = c.pop(class).handOut(liveTagFor(class, size))
+						percpu.Unpin(pin)
+						return
+					}
 				}
-				if s.depth > 0 {
-					c.count(1, size)
-					p := c.pop(class).handOut(liveTagFor(class, size))
-					percpu.Unpin(pin)
-					return p, nil
-				}
+				percpu.Unpin(pin)
+				p, err = allocCached(class, size)
+				return
 			}
-			percpu.Unpin(pin)
-			return allocCached(class, size)
 		}
-	}
-	return allocSlow(size, alignMask)
+		p, err = allocSlow(size, alignMask)
+	})
+	return p, err
 }
 
 func allocSlow(size, mask int) (p unsafe.Pointer, err error) {
@@ -94,24 +99,26 @@ func allocChecked(size, mask int) (unsafe.Pointer, error) {
 // to be caught only under the race detector: freeing a block again after its
 // address has been handed out anew, and freeing it on two goroutines at once.
 func SlowDealloc(p unsafe.Pointer, size, alignMask int) {
-	if class, ok := classOf(size, alignMask); offHeap && ok && blockhook.Current.Load() == nil {
-		pin := percpu.Pin()
-		if uint(pin) < uint(len(nearCaches)) {
-			c := &nearCaches[pin].cache
-			if s := &c.slots[class]; s.addr == uintptr(p) && s.state == liveTagFor(class, size) {
-				s.state = full
-				c.count(-1, -size)
-				percpu.Unpin(pin)
-				return
+	inline.Body(func() {
+		if class, ok := classOf(size, alignMask); offHeap && ok && blockhook.Current.Load() == nil {
+			pin := percpu.Pin()
+			if uint(pin) < uint(len(nearCaches)) {
+				c := &nearCaches[pin].cache
+				if s := &c.slots[class]; s.addr == uintptr(p) && s.state == liveTagFor(class, size) {
+					s.state = full
+					c.count(-1, -size)
+					percpu.Unpin(pin)
+					return
+				}
+				if c.tryFree(uintptr(p), class, size) {
+					percpu.Unpin(pin)
+					return
+				}
 			}
-			if c.tryFree(uintptr(p), class, size) {
-				percpu.Unpin(pin)
-				return
-			}
+			percpu.Unpin(pin)
 		}
-		percpu.Unpin(pin)
-	}
-	deallocSlow(p, size, alignMask)
+		deallocSlow(p, size, alignMask)
+	})
 }
 
 func deallocSlow(p unsafe.Pointer, size, mask int) {

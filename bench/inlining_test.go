@@ -22,11 +22,11 @@ func TestInlining(t *testing.T) {
 		t.Fatalf("%v\n%s", err, listing)
 	}
 	want := map[string][]string{
-		"main.strong":    nil,
-		"main.element":   nil,
-		"main.embedded":  {"refcount.(*Counts).releaseSlow", "refcount.(*Counts).retainSlow"},
-		"main.loads":     {"object.Unowned.Load", "object.Weak.Load"},
-		"heapobject.New": {"metadata.Of", "object.AllocObject"},
+		"main.strong":   nil,
+		"main.element":  {"cow.(*Array", "object.Assign"},
+		"main.embedded": {"refcount.(*Counts).releaseSlow", "refcount.(*Counts).retainSlow"},
+		"main.loads":    {"object.(*Header).newOwner", "object.Unowned.Load", "object.Weak.loadSlow"},
+		"main.create":   {"metadata.Of", "object.AllocObject"},
 	}
 
 	name := regexp.MustCompile(`^(?:[^[ ]*/)?([^[ ]*)`)
@@ -34,7 +34,7 @@ func TestInlining(t *testing.T) {
 	for line := range strings.Lines(string(listing)) {
 		if strings.Contains(line, " STEXT ") {
 			function = name.FindStringSubmatch(line)[1]
-			if _, wanted := want[function]; !wanted || strings.Contains(line, "[main.payload]") { // not the shared body
+			if _, wanted := want[function]; !wanted {
 				function = ""
 			} else {
 				got[function] = nil

@@ -3,6 +3,8 @@ package refcount
 import (
 	"runtime"
 	"sync/atomic"
+
+	"github.com/swiftrt/swiftrt/internal/inline"
 )
 
 // A Word is a count word in memory. It must not be copied.
@@ -55,14 +57,13 @@ func (w *Word) ReleaseOnly() (shouldDeinit bool) {
 }
 
 // settled returns the word once no other goroutine is between Add and Settle.
-func (w *Word) settled() Bits { return w.loadOr((*Word).settledSlow) }
-
-// loadOr takes its slow path as a parameter, which lets it inline.
-func (w *Word) loadOr(settledSlow func(*Word) Bits) Bits {
-	if b := w.Load(); b&slow == 0 {
-		return b
-	}
-	return settledSlow(w)
+func (w *Word) settled() (b Bits) {
+	inline.Body(func() {
+		if b = w.Load(); b&slow != 0 && b != forwarded {
+			b = w.settledSlow()
+		}
+	})
+	return b
 }
 
 func (w *Word) settledSlow() Bits {

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/percpu"
 	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/refcount"
@@ -103,9 +104,26 @@ func (h *Header) deallocClassInstance() {
 func (h *Header) recycle() {
 	h.counts.DropSideTable()
 	h.tag &^= flagMask
-	if h.vacate(); h.isReusable() {
-		h.class.pool.Put(h)
-	}
+	h.vacate()
+	h.reuse()
+}
+
+// reuse returns vacated memory to its pool, in the common case with no further call.
+func (h *Header) reuse() {
+	inline.Body(func() {
+		if row := h.class.Stacks().Row(); row != nil && h.isReusable() {
+			pin := percpu.Pin()
+			if row.Has(pin) && row.At(pin).CanPush() {
+				row.At(pin).Push(h.Address())
+				percpu.Unpin(pin)
+				return
+			}
+			percpu.Unpin(pin)
+		}
+		if h.isReusable() {
+			h.class.pool.Put(h)
+		}
+	})
 }
 
 func (h *Header) deallocSlow() {

@@ -13,7 +13,7 @@ type step struct {
 }
 
 // next is sound for every step but a program's last.
-func (s *step) next() *step { return (*step)(unsafe.Add(unsafe.Pointer(s), unsafe.Sizeof(step{}))) }
+func (st *step) next() *step { return (*step)(unsafe.Add(unsafe.Pointer(st), unsafe.Sizeof(step{}))) }
 
 func appendFields(steps []step, fields []Field) []step {
 	for i, f := range fields {

@@ -3,7 +3,6 @@ package object
 import (
 	"sync/atomic"
 
-	"github.com/swiftrt/swiftrt/internal/percpu"
 	"github.com/swiftrt/swiftrt/refcount"
 )
 
@@ -48,18 +47,7 @@ func ReleaseSlow(s Strong, after int64) {
 			c.zero(c.clear, h.Payload())
 		}
 		h.vacate()
-		if row := c.Stacks().Row(); row != nil && h.isReusable() {
-			pin := percpu.Pin()
-			if row.Has(pin) && row.At(pin).CanPush() {
-				row.At(pin).Push(h.Address())
-				percpu.Unpin(pin)
-				return
-			}
-			percpu.Unpin(pin)
-		}
-		if h.isReusable() {
-			c.pool.Put(h)
-		}
+		h.reuse()
 		return
 	}
 

@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/swiftrt/swiftrt/internal/inline"
+)
 
 // maxDepth bounds the recursion of stepQuickly.
 const maxDepth = 32
@@ -10,59 +14,76 @@ const maxDepth = 32
 // stack. At any other step it pushes the unfinished frames, innermost first, and
 // reports false.
 func (t *teardown) stepQuickly(st *step, base unsafe.Pointer, left uintptr, depth int) (finished bool) {
-	for {
-		if st.kind == KindStrong {
+	for progress := true; progress; {
+		if st = st.skipEmpty(base); st.kind == KindStrong {
 			field := (*Strong)(unsafe.Add(base, st.offset))
-			h := field.h
-			if h == nil {
-				st = st.next()
-				continue
-			}
-			if depth == maxDepth || h.loadTag()&^flagSideTable != field.token&^first {
-				break
-			}
-			if h.counts.ReleaseOnly() {
+			if h := field.h; depth < maxDepth && h.loadTag() == field.token&^first && h.counts.ReleaseOnly() {
 				st, *field = st.next(), Strong{}
 				if st.kind == KindStrong {
 					(*Strong)(unsafe.Add(base, st.offset)).IsValid() // starts to fetch its header
 				}
-				if t.stepQuickly(h.class.program, h.Payload(), 0, depth+1) {
-					continue
+				if next := h.class.program.skipEmpty(h.Payload()); next.kind == kindDealloc {
+					t.discard(h)
+				} else {
+					progress = t.stepQuickly(next, h.Payload(), 0, depth+1)
 				}
-				break
+				continue
 			}
-			if !h.counts.ReleaseShared() {
-				break
-			}
-			st, *field = st.next(), Strong{}
 		} else if st.kind == kindDealloc {
-			h := headerOf(base)
-			if left != 0 || h.loadTag()&flagMask != 0 || !h.counts.Load().CanBeFreedNow() {
-				break
+			if h := headerOf(base); left == 0 && h.loadTag()&flagMask == 0 && h.counts.Load().CanBeFreedNow() {
+				t.discard(h)
+				return true
 			}
-			if c := h.class; !c.leftClean {
-				c.zero(c.clear, base)
-			}
-			if h.vacate(); h.isReusable() {
-				t.dead[t.deads%uint(len(t.dead))] = h
-				if t.deads++; t.deads == uint(len(t.dead)) {
-					t.bury()
-				}
-			}
-			return true
 		} else if st.kind == kindNextValue {
 			if left == 0 {
 				return true
 			}
 			st, base, left = st.first, unsafe.Add(base, st.offset), left-1
-		} else if st.kind == KindWeak && (*Weak)(unsafe.Add(base, st.offset)).release() == nil {
+			continue
+		}
+		if progress = st.releaseShared(base); progress {
 			st = st.next()
-		} else {
-			break
 		}
 	}
 	t.push(frame{st, base, left})
 	return false
+}
+
+// skipEmpty returns the first step from st on that is not that of a nil strong field.
+func (st *step) skipEmpty(base unsafe.Pointer) *step {
+	for st.kind == KindStrong && (*Strong)(unsafe.Add(base, st.offset)).h == nil {
+		st = st.next()
+	}
+	return st
+}
+
+// releaseShared takes the step, and reports true, if all it does is lower a count.
+func (st *step) releaseShared(base unsafe.Pointer) bool {
+	p := unsafe.Add(base, st.offset)
+	if st.kind != KindStrong {
+		return st.kind == KindWeak && (*Weak)(p).release() == nil
+	}
+	field := (*Strong)(p)
+	if field.h.loadTag()&^flagSideTable != field.token&^first || !field.h.counts.ReleaseShared() {
+		return false
+	}
+	*field = Strong{}
+	return true
+}
+
+// discard deallocates a deiniting object that has no flags and that nothing refers to.
+func (t *teardown) discard(h *Header) {
+	inline.Body(func() {
+		if c := h.class; !c.leftClean {
+			c.zero(c.clear, h.Payload())
+		}
+		if h.vacate(); h.isReusable() {
+			t.dead[t.deads%uint(len(t.dead))] = h
+			if t.deads++; t.deads == uint(len(t.dead)) {
+				t.bury()
+			}
+		}
+	})
 }
 
 // headerOf is the inverse of Payload.

@@ -65,16 +65,23 @@ type Weak struct{ side *sideTable }
 
 // MakeWeak returns a weak reference to the object of s, or nil if s is nil or the
 // object is deiniting.
-func MakeWeak(s Strong) Weak {
+func MakeWeak(s Strong) (w Weak) {
+	inline.Body(func() {
+		if s.h != nil && s.h.loadTag() == s.token&^first|flagSideTable {
+			w.side = s.h.sideTable()
+			if ok, _ := w.side.RetainWeak(); ok { // makeWeakSlow reports any fault
+				return
+			}
+		}
+		w = makeWeakSlow(s)
+	})
+	return w
+}
+
+func makeWeakSlow(s Strong) Weak {
 	h := s.h
 	if h == nil {
 		return Weak{}
-	}
-	if h.loadTag() == s.token&^first|flagSideTable {
-		side := h.sideTable()
-		if ok, _ := side.RetainWeak(); ok { // FormWeak reports any fault
-			return Weak{side}
-		}
 	}
 	if !s.IsValid() {
 		panic(s.staleFault())
@@ -152,11 +159,13 @@ func (w Weak) retainOwned() (Weak, error) {
 
 // Release empties w and gives up its count.
 func (w *Weak) Release() {
-	if err := w.release(); err != nil {
-		old := *w
-		w.side = nil
-		panic(old.fault(err, "weak"))
-	}
+	inline.Body(func() {
+		if err := w.release(); err != nil {
+			old := *w
+			w.side = nil
+			panic(old.fault(err, "weak"))
+		}
+	})
 }
 
 // release is Release, but changes nothing if there is a fault.

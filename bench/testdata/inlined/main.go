@@ -35,12 +35,15 @@ func loads(w weak.Ref[payload], u weak.Unowned[payload]) {
 }
 
 //go:noinline
-func element(a cow.Array[int]) int { return a.At(0) }
+func element(a *cow.Array[int]) { a.Set(0, a.At(0)) }
+
+//go:noinline
+func create() heapobject.Ref[payload] { return heapobject.New(payload{}) }
 
 func main() {
-	r := heapobject.New(payload{})
+	r := create()
 	strong(r)
 	embedded(new(refcount.Counts))
 	loads(weak.Make(r), weak.MakeUnowned(r))
-	element(cow.Of(1))
+	element(new(cow.Of(1)))
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
@@ -15,7 +16,7 @@ var ErrOverlap = errors.New("array used during its Modify")
 
 // In each of these, static is a nil pointer to the type of the elements.
 
-func elementName(static any) string { return object.TypeName(reflect.TypeOf(static).Elem()) }
+func elementName(static any) string { return names.Type(reflect.TypeOf(static).Elem()) }
 
 // storageFault explains why an array that is not nil has no storage.
 func storageFault(s object.Strong, static any) error {

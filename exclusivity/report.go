@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"reflect"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/swiftrt/swiftrt/internal/goroutine"
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
 
@@ -78,19 +77,8 @@ func describe(v any, kind Kind, at runtime.Frame) Info {
 	return Info{kind, address(v), typeOf(v), at.Function, at.File, at.Line}
 }
 
-// library is the module's folder, as this binary's file names spell it.
-var library = func() string {
-	_, file, _, _ := runtime.Caller(0)
-	return path.Dir(path.Dir(file))
-}()
-
 // isUsers reports whether a file's lines may be named as the start of an access.
-// It goes by file, because an inlined closure takes its caller's package name.
-func isUsers(file string) bool {
-	dir := path.Dir(file)
-	return strings.HasSuffix(file, "_test.go") ||
-		dir != path.Join(library, "exclusivity") && dir != path.Join(library, "property")
-}
+func isUsers(file string) bool { return !names.IsLibraryFile(file) }
 
 func conflict(open *entry, v any, kind Kind) error {
 	previous, current := open.info(), describe(v, kind, goroutine.CallerFrame(isUsers))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/trap"
 	"github.com/swiftrt/swiftrt/metadata"
@@ -78,7 +79,7 @@ func checkKind(class, want *object.Class) {
 }
 
 func castFault(class *object.Class, want reflect.Type) error {
-	name, relation := object.TypeName(want), "embed"
+	name, relation := names.Type(want), "embed"
 	if want.Kind() == reflect.Interface {
 		relation = "implement"
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/refcount"
 )
@@ -29,7 +30,7 @@ func ByPayload() cmp.Option {
 // one of the library's containers.
 func contents(t reflect.Type) (open func(reflect.Value) any, ok bool) {
 	switch {
-	case t == nil || t.Kind() != reflect.Struct || !object.IsLibrary(t.PkgPath()):
+	case t == nil || t.Kind() != reflect.Struct || !names.IsLibraryPackage(t.PkgPath()):
 	case t == reflect.TypeFor[heapobject.Bytes]():
 		return func(v reflect.Value) any { return v.Addr().Interface().(*heapobject.Bytes).Data() }, true
 	case object.IsHandle(t), isLibraryType(t, "heapobject", "Atomic"):
@@ -55,7 +56,7 @@ func referent(v reflect.Value) (opened any) {
 			if elements := reflect.ValueOf(h.Pointer()).Elem().Field(0); elements.Len() > 0 {
 				opened = expose(elements)
 			}
-		case h.Class().FullName != object.TypeName(h.Class().Type): // defined at run time
+		case h.Class().FullName != names.Type(h.Class().Type): // defined at run time
 			opened = map[string]any{h.Class().Name: h.Pointer()}
 		default:
 			opened = h.Pointer()

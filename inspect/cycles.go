@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
@@ -40,7 +41,7 @@ func (g *Graph) cycles() (cycles [][]hop) {
 	// A cycle reads best from an object of the user's, so those start searches first.
 	for _, private := range []bool{false, true} {
 		for start, n := range g.nodes {
-			if !searched[n.component] && len(n.edges) > 0 && (private || !object.IsLibrary(n.header.Class().Type.PkgPath())) {
+			if !searched[n.component] && len(n.edges) > 0 && (private || !names.IsLibraryPackage(n.header.Class().Type.PkgPath())) {
 				searched[n.component] = true
 				cycles = append(cycles, g.cyclesThrough(start, arrival)...)
 			}

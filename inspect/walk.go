@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
@@ -127,7 +128,7 @@ func (w *walker) container(field *object.Field, p unsafe.Pointer, path string) {
 
 // isLibraryType reports whether t is the generic type name of the library's package pkg.
 func isLibraryType(t reflect.Type, pkg, name string) bool {
-	return object.IsLibrary(t.PkgPath()) && strings.HasSuffix(t.PkgPath(), "/"+pkg) && strings.HasPrefix(t.Name(), name+"[")
+	return names.IsLibraryPackage(t.PkgPath()) && strings.HasSuffix(t.PkgPath(), "/"+pkg) && strings.HasPrefix(t.Name(), name+"[")
 }
 
 func isArrayStorage(c *object.Class) bool { return isLibraryType(c.Type, "cow", "storage") }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
@@ -38,8 +39,8 @@ func classOf(t reflect.Type) (*object.Class, error) {
 
 	c := new(object.Class)
 	c.Description = object.Description{
-		Name:      qualifier.ReplaceAllString(object.TypeName(t), ""),
-		FullName:  object.TypeName(t),
+		Name:      qualifier.ReplaceAllString(names.Type(t), ""),
+		FullName:  names.Type(t),
 		Type:      t,
 		Nil:       reflect.Zero(reflect.PointerTo(t)).Interface(),
 		Ancestors: append(slices.Clip(inherited.Ancestors), c),

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
@@ -36,11 +37,11 @@ func ownDeinit(t reflect.Type) ([]object.Deinit, error) {
 		return nil, nil
 	}
 	return nil, refuse(t, "its Deinit is a %s. Write Deinit() or Deinit(self heapobject.Ref[%s]), with no result or an error",
-		object.TypeName(m.Type), object.TypeName(t))
+		names.Type(m.Type), names.Type(t))
 }
 
 func refuse(t reflect.Type, format string, args ...any) error {
-	return trap.New(ErrDeinit, "%s cannot be a class: "+format, append([]any{object.TypeName(t)}, args...)...)
+	return trap.New(ErrDeinit, "%s cannot be a class: "+format, append([]any{names.Type(t)}, args...)...)
 }
 
 // isPromoted reports whether m, the Deinit of t, is that of its superclass.
@@ -76,11 +77,11 @@ func checkParts(t reflect.Type) error {
 		switch isSuper := f.Index[0] == 0 && hasSuperclass(t); {
 		case isSuper && has && m.Type.NumIn() == 1:
 			return refuse(t, "Go promotes the plain Deinit of its superclass, which would run twice. "+
-				"Write it as Deinit(self heapobject.Ref[%s])", object.TypeName(f.Type))
+				"Write it as Deinit(self heapobject.Ref[%s])", names.Type(f.Type))
 		case isSuper:
 		case f.Anonymous && has:
 			return refuse(t, "it embeds %s, which has a Deinit but is not its superclass. "+
-				"A superclass is embedded first, and by value", object.TypeName(f.Type))
+				"A superclass is embedded first, and by value", names.Type(f.Type))
 		default:
 			if err := checkField(t, f, "", map[reflect.Type]bool{}); err != nil {
 				return err
@@ -106,7 +107,7 @@ func checkField(class reflect.Type, f reflect.StructField, path string, seen map
 func checkValues(class, t reflect.Type, path string, owned bool, seen map[reflect.Type]bool) error {
 	if _, has := reflect.PointerTo(t).MethodByName("Deinit"); has {
 		return refuse(class, "%s%s is a %s, whose Deinit would never run. Hold it in a heapobject.Ref, "+
-			`or tag the field arc:"-" and call it yourself`, object.TypeName(class), path, object.TypeName(t))
+			`or tag the field arc:"-" and call it yourself`, names.Type(class), path, names.Type(t))
 	}
 	if seen[t] {
 		return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/goroutine"
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
@@ -145,7 +146,7 @@ func (t *table[K, T]) begin(key K, c *creation) *creation {
 	for next := running; next != nil && !next.ended; next = t.waiting[next.goroutine] {
 		if next.goroutine == c.goroutine {
 			panic(trap.New(ErrReentered, "creating key %v of a weak.Map of %s needs that same key",
-				key, object.TypeName(reflect.TypeFor[T]())))
+				key, names.Type(reflect.TypeFor[T]())))
 		}
 	}
 	t.waiting[c.goroutine] = running

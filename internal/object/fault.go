@@ -8,6 +8,7 @@ import (
 
 	"go.uber.org/atomic"
 
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/trap"
 	"github.com/swiftrt/swiftrt/refcount"
 )
@@ -63,7 +64,7 @@ func Fault(s Strong, static any) error {
 	}
 	return trap.Swift(ErrNil, trap.NilUnwrap,
 		"nil handle to %s: the variable was never set, or Release, Close or Move has emptied it",
-		TypeName(reflect.TypeOf(static).Elem()))
+		names.Type(reflect.TypeOf(static).Elem()))
 }
 
 func (s Strong) staleFault() error {

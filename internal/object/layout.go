@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/swiftrt/swiftrt/alloc"
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
 
@@ -113,7 +114,7 @@ func layoutOf(key layoutKey) (*Layout, error) {
 		return l.(*Layout), nil
 	}
 	b := builder{built: map[layoutKey]*Layout{}}
-	l := b.layout(key, TypeName(key.Type))
+	l := b.layout(key, names.Type(key.Type))
 	if b.err != nil {
 		return nil, b.err
 	}
@@ -211,7 +212,7 @@ func (b *builder) structFields(key layoutKey, where string) (fields []Field) {
 			continue
 		}
 		name := "." + f.Name // unless it is a superclass, or private to the library
-		if f.Anonymous && !IsHandle(f.Type) && f.Type.Kind() == reflect.Struct || IsLibrary(f.PkgPath) {
+		if f.Anonymous && !IsHandle(f.Type) && f.Type.Kind() == reflect.Struct || names.IsLibraryPackage(f.PkgPath) {
 			name = ""
 		}
 		for _, inner := range b.fields(layoutKey{f.Type, reach}, where+name) {

@@ -1,4 +1,4 @@
 // Package bench times the library through its public API, with default
 // settings. A benchmark that shares its name with a row of the Swift programs in
-// the folder peer does the same work as that row.
+// swift/peer does the same work as that row.
 package bench

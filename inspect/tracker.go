@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -117,7 +118,8 @@ func (l *ledger) Releasing(h *object.Header, owner uint32, n int) (released func
 	}
 	if !r.removeOwner(owner, n) {
 		return nil, trap.New(refcount.ErrOverRelease, "one handle to %s was released twice, through a copy or a borrow; "+
-			"Retain gives each owner a handle of its own%s\n%s", r.what(), r.history(owner), callers().describe("  ", "released again at"))
+			"Retain gives each owner a handle of its own%s\n%s", r.what(), r.history(owner),
+			strings.TrimSuffix(callers().describe("  ", "released again at"), "\n"))
 	}
 	r.noteRelease(callers(), owner)
 	return released, nil

@@ -176,6 +176,30 @@ func TestNoOtherAddressInASegmentCanBeFreed(t *testing.T) {
 	}
 }
 
+// A stale address may now lie a whole number of blocks past a unit in the middle of
+// a newer span.
+func TestStaleAddressesBesideNewSpans(t *testing.T) {
+	needOffHeap(t)
+	r := rand.New(rand.NewPCG(3, 4))
+	sizes := []int{10 << 10, 12 << 10, 16 << 10, 20 << 10, 24 << 10, 40 << 10}
+	seen := map[unsafe.Pointer]bool{}
+	for range 40 {
+		live := map[unsafe.Pointer]bool{}
+		for range r.IntN(1000) {
+			p := mustAlloc(t, sizes[r.IntN(len(sizes))], DefaultAlignMask)
+			live[p], seen[p] = true, true
+		}
+		for p := range seen {
+			if _, size := spanOf(uintptr(p)).find(uintptr(p)); !live[p] && size != UnknownSize {
+				t.Errorf("the freed address %p passes for a block of %d bytes", p, size)
+			}
+		}
+		for p := range live {
+			SlowDealloc(p, UnknownSize, DefaultAlignMask)
+		}
+	}
+}
+
 func TestCommonPathDoesNotUseTheGoHeap(t *testing.T) {
 	needOffHeap(t)
 	for _, size := range []int{64, 4096, 1 << 20, 2 << 20} {

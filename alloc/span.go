@@ -44,7 +44,8 @@ type span struct {
 
 var _ [recordSize - unsafe.Sizeof(span{})]byte // a span fits its record
 
-// spanOf returns the span that holds addr, an address in a segment.
+// spanOf returns the span that holds addr, an address in a segment. Where no block
+// can start, that is the segment's first record, whose class is 0.
 func spanOf(addr uintptr) *span {
 	return recordOf(recordOf(addr).spanStart())
 }
@@ -98,9 +99,13 @@ func (s *span) setClass(class uint8) {
 	if classes[max(class, s.class)].blocks > 1 {
 		units = int(s.units)
 	}
+	first := uint32(s.start() % segmentSize)
+	if class == 0 {
+		first = 0 // or a stale address would lead into whichever span comes to lie there
+	}
 	for i := range units {
 		u := s.plus(i)
-		u.class, u.first, u.tag0 = class, uint32(s.start()%segmentSize), s.tag0
+		u.class, u.first, u.tag0 = class, first, s.tag0
 	}
 }
 

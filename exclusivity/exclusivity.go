@@ -15,6 +15,10 @@
 //
 // A variable that is passed to this package is moved to the heap. Accesses
 // themselves allocate nothing, unless dozens are open at once.
+//
+// With the purego build tag, and on WebAssembly, only a stack trace tells which
+// goroutine is calling. That takes microseconds, and longer the deeper the stack
+// is. [BeginIn] and [AccessSet.End] do not ask.
 package exclusivity
 
 import (

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strings"
 	"testing"
 	"unsafe"
 	"weak"
@@ -205,6 +206,19 @@ func TestManyOpenAccesses(t *testing.T) {
 		t.Errorf("an empty set holds %d bytes", held)
 	}
 	set.End(exclusivity.BeginIn(&set, &vars[0], modify))
+}
+
+type box[T any] struct{ _ T }
+
+func TestNamesHaveNoImportPaths(t *testing.T) {
+	const name = "exclusivity_test.box[exclusivity.Kind]"
+	var b box[exclusivity.Kind]
+	defer exclusivity.Begin(&b, modify).End()
+	testutil.WantPanic(t, func() { exclusivity.Check(&b, read) }, exclusivity.ErrConflict, name)
+	testutil.WantPanic(t, func() { exclusivity.Check((*box[exclusivity.Kind])(nil), read) }, exclusivity.ErrNilVariable, name)
+	if got := exclusivity.Current().Open()[0].String(); !strings.Contains(got, name) {
+		t.Errorf("%q lacks %q", got, name)
+	}
 }
 
 func TestEndLetsGoOfTheVariable(t *testing.T) {

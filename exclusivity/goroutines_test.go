@@ -9,6 +9,8 @@ import (
 	"github.com/swiftrt/swiftrt/internal/testutil"
 )
 
+var shortGoroutines = 1_000_000
+
 // Half of the goroutines exit with their access open.
 func TestShortGoroutines(t *testing.T) {
 	var x int
@@ -28,7 +30,7 @@ func TestShortGoroutines(t *testing.T) {
 	}
 	run(2000)
 	before := testutil.HeapInUse()
-	run(testutil.Scale(1_000_000))
+	run(testutil.Scale(shortGoroutines))
 	if grown := testutil.HeapInUse() - before; grown > 1<<20 {
 		t.Errorf("the heap grew by %d bytes", grown)
 	}

@@ -42,7 +42,10 @@ type Info struct {
 
 // String returns a line such as "modification of int at 0x5a0c10, started at main.go:12".
 func (i Info) String() string {
-	return fmt.Sprintf("%v of %v at %#x, started at %s", i.Kind, i.Type, i.Address, i.place())
+	if i.Type == nil {
+		return "no access"
+	}
+	return fmt.Sprintf("%v of %v at %#x, started at %s", i.Kind, names.Type(i.Type), i.Address, i.place())
 }
 
 func (i Info) place() string {
@@ -87,16 +90,16 @@ func conflict(open *entry, v any, kind Kind) error {
 		current.Address, previous.Kind, previous.place(), current.Kind, current.place())
 	what := "it"
 	if open.variable != v {
-		what = fmt.Sprintf("an overlapping %v", previous.Type)
+		what = "an overlapping " + names.Type(previous.Type)
 	}
 	return trap.Swift(ErrConflict, message,
 		"%v of a variable of type %v while this goroutine's %v of %s is open; "+
 			"use the pointer that the open access has, copy the value first, or end that access sooner",
-		current.Kind, current.Type, previous.Kind, what)
+		current.Kind, names.Type(current.Type), previous.Kind, what)
 }
 
 func nilVariable(v any) error {
-	return trap.New(ErrNilVariable, "access through a nil %T", v)
+	return trap.New(ErrNilVariable, "access through a nil *%s", names.Type(typeOf(v)))
 }
 
 func neverBegun() error {

@@ -2,6 +2,7 @@ package once
 
 import (
 	"fmt"
+	"path"
 	"reflect"
 	"runtime"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/swiftrt/swiftrt/internal/goroutine"
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
 
@@ -42,11 +44,11 @@ type name struct {
 func (n name) String() string {
 	s := "the initialiser"
 	if n.result != nil {
-		s += " of " + n.result.String()
+		s += " of " + names.Type(n.result)
 	}
 	if f := runtime.FuncForPC(n.code); f != nil {
 		file, line := f.FileLine(n.code)
-		s += fmt.Sprintf(" (%s, %s:%d)", f.Name(), file, line)
+		s += fmt.Sprintf(" (%s, %s:%d)", path.Base(f.Name()), file, line)
 	}
 	return s
 }

@@ -69,6 +69,14 @@ func TestRecursion(t *testing.T) {
 	testutil.WantPanic(t, func() { config.Addr() }, err)
 }
 
+type box[T any] struct{}
+
+func TestNamesHaveNoImportPaths(t *testing.T) {
+	var l *once.Lazy[box[logger]]
+	l = once.NewLazy(func() box[logger] { return *l.Addr() })
+	testutil.WantPanic(t, func() { l.Addr() }, once.ErrRecursive, "of once_test.box[once_test.logger] (once_test.Test")
+}
+
 func TestInitialiserRecoversFromRecursion(t *testing.T) {
 	var token once.Token
 	token.Do(func() {

@@ -183,6 +183,9 @@ func TestZeroValues(t *testing.T) {
 	testutil.WantPanic(t, func() { new(property.Global[int]).Get() }, once.ErrNoInitialiser, "int")
 	testutil.WantPanic(t, func() { new(property.Lazy[int, string]).Get(0) }, once.ErrNoInitialiser, "lazy string")
 	testutil.WantPanic(t, func() { property.Computed[int]{}.Get() }, property.ErrNoAccessor, "no getter")
+	testutil.WantPanic(t, func() { property.Computed[heapobject.Box[exclusivity.Kind]]{}.Get() }, property.ErrNoAccessor, "heapobject.Box[exclusivity.Kind]")
+	testutil.WantPanic(t, func() { new(property.ObservedGlobal[int]).Get() }, once.ErrNoInitialiser)
+	testutil.WantPanic(t, func() { new(property.ObservedGlobal[int]).Set(1) }, once.ErrNoInitialiser)
 	testutil.WantPanic(t, func() { property.Computed[int]{}.Modify(func(*int) {}) }, property.ErrNoAccessor, "no setter")
 }
 

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
 
@@ -60,5 +61,5 @@ func (c Computed[T]) needSetter() {
 }
 
 func noAccessor[T any](use, accessor string) error {
-	return trap.New(ErrNoAccessor, "%s of a computed %v that has no %s", use, reflect.TypeFor[T](), accessor)
+	return trap.New(ErrNoAccessor, "%s of a computed %v that has no %s", use, names.Type(reflect.TypeFor[T]()), accessor)
 }

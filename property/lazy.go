@@ -3,6 +3,7 @@ package property
 import (
 	"reflect"
 
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/trap"
 	"github.com/swiftrt/swiftrt/once"
 )
@@ -39,7 +40,7 @@ func (l *Lazy[S, T]) Get(self S) T {
 func (l *Lazy[S, T]) initSlow(self S) {
 	if l.initial == nil {
 		panic(trap.New(once.ErrNoInitialiser, "read of a lazy %v that has no value and no initialiser; make it with MakeLazy",
-			reflect.TypeFor[T]()))
+			names.Type(reflect.TypeFor[T]())))
 	}
 	l.Set(l.initial(self))
 }

@@ -50,9 +50,9 @@ func (g *Global[T]) Modify(f func(*T)) { g.Storage().Modify(f) }
 func (g *Global[T]) Read(f func(*T)) { g.Storage().Read(f) }
 
 // An ObservedGlobal is a [Global] with observers. Make one with [ObservedStatic]:
-// the zero value is not usable. It must not be copied.
+// the zero value panics with once.ErrNoInitialiser. It must not be copied.
 type ObservedGlobal[T any] struct {
-	global    *Global[T]
+	global    Global[T]
 	observers Observers[*Global[T], T]
 }
 
@@ -62,7 +62,7 @@ type ObservedGlobal[T any] struct {
 // get the storage as their self. A write to it fires no observer, like a direct
 // assignment within a Swift observer.
 func ObservedStatic[T any](initial func() T, observers Observers[*Global[T], T]) *ObservedGlobal[T] {
-	return &ObservedGlobal[T]{Static(initial), observers}
+	return &ObservedGlobal[T]{Global[T](*once.NewLazy(initial)), observers}
 }
 
 // Storage is [Global.Storage]. A write to the result fires no observer.
@@ -75,15 +75,15 @@ func (g *ObservedGlobal[T]) Get() T { return g.global.Get() }
 // initialiser, unless there is a DidSetOld, which needs the old value.
 //
 //arc:consumes v
-func (g *ObservedGlobal[T]) Set(v T) { g.observers.set(g.global, g.Storage, v) }
+func (g *ObservedGlobal[T]) Set(v T) { g.observers.set(&g.global, g.Storage, v) }
 
 // Modify is [Observed.Modify]: f borrows the value.
 func (g *ObservedGlobal[T]) Modify(f func(*T)) {
-	g.observers.modify(g.global, g.Storage(), func(p *T) bool { f(p); return true })
+	g.observers.modify(&g.global, g.Storage(), func(p *T) bool { f(p); return true })
 }
 
 // TryModify is [Observed.TryModify]: f borrows the value.
 func (g *ObservedGlobal[T]) TryModify(f func(*T) error) (err error) {
-	g.observers.modify(g.global, g.Storage(), func(p *T) bool { err = f(p); return err == nil })
+	g.observers.modify(&g.global, g.Storage(), func(p *T) bool { err = f(p); return err == nil })
 	return err
 }

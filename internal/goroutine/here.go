@@ -78,9 +78,13 @@ var Nobody = Owner{descriptor: new(stackBounds)}
 // Self returns the calling goroutine.
 func Self() Owner { return Owner{ID(), (*stackBounds)(Here().descriptor)} }
 
-// IsCalling reports whether o is sure to be the calling goroutine; if not, only ID
-// can tell. It makes no call, but asks whether a local variable lies in the stack
-// of o's descriptor, and whether that descriptor is still o's.
+// IsCalling reports whether o is the calling goroutine. After false, only ID can
+// tell. It makes no call, but asks whether a local variable lies in the stack of
+// o's descriptor, and whether that descriptor is still o's.
+//
+// A descriptor is never freed, so any goroutine may read it. But one that asks
+// about another at the instant that the other's stack moves or is freed can see
+// stale bounds, and get true. So it serves to catch misuse, never to synchronise.
 func (o Owner) IsCalling() bool {
 	var local byte
 	at, d := uintptr(unsafe.Pointer(&local)), o.descriptor

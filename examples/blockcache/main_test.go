@@ -270,8 +270,7 @@ func TestBadBlockIsRefused(t *testing.T) {
 	r.must(errors.Join(err, f.Close()))
 	r.wantError(r.scan(t.Context(), readers, verify), errCorrupt, "block 17")
 	for _, index := range []int{-1, files * blocksPerFile} {
-		if block, err := r.pin(index); err == nil {
-			block.Release()
+		if _, err := r.pin(index); err == nil {
 			t.Errorf("block %d was found", index)
 		}
 	}

@@ -57,8 +57,7 @@ func open(owner *heapobject.Ref[editor]) weak.Ref[editor] {
 }
 
 func main() {
-	var owner heapobject.Ref[editor]
-	defer owner.Release()
+	var owner heapobject.Ref[editor] // each editor releases it, through closeWindow
 
 	fmt.Println("two optional calls:")
 	first := open(&owner)

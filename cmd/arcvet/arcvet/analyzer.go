@@ -47,8 +47,9 @@ type checker struct {
 	ignored   map[line]bool
 	shapes    map[types.Type]shape
 	classes   map[*types.TypeName]bool
-	onlyGo    map[*types.Func]bool  // for each function in use: only go statements call it
-	summaries map[ast.Node]*summary // nil while the function is being followed
+	onlyGo    map[*types.Func]bool         // for each function in use: only go statements call it
+	summaries map[ast.Node]*summary        // nil while the function is being followed
+	madeBy    map[*types.Var]*ast.CallExpr // the calls that initialise the package's variables
 	findings  []analysis.Diagnostic
 }
 
@@ -63,6 +64,7 @@ func run(pass *analysis.Pass) (any, error) {
 		classes:   map[*types.TypeName]bool{},
 		onlyGo:    map[*types.Func]bool{},
 		summaries: map[ast.Node]*summary{},
+		madeBy:    map[*types.Var]*ast.CallExpr{},
 	}
 	c.readContracts()
 	if libraryName(pass.Pkg) != "" {
@@ -79,6 +81,11 @@ func run(pass *analysis.Pass) (any, error) {
 
 func (c *checker) checkFunctions() {
 	c.findGoroutines()
+	for _, init := range c.info.InitOrder {
+		for _, v := range init.Lhs {
+			c.madeBy[v], _ = ast.Unparen(init.Rhs).(*ast.CallExpr)
+		}
+	}
 	for _, file := range c.pass.Files {
 		ast.Inspect(file, func(n ast.Node) bool {
 			switch n := n.(type) {

@@ -19,11 +19,18 @@ func (f *function) resolve(call *ast.CallExpr) callee {
 	fun := ast.Unparen(call.Fun)
 	if v := f.variable(fun); v != nil && f.definition[v] != nil {
 		fun = ast.Unparen(f.definition[v])
+	} else if v, ok := f.info.Uses[calleeName(fun)].(*types.Var); ok && v.Kind() == types.PackageVar {
+		if v.Pkg() != f.pass.Pkg {
+			return callee{foreign: true}
+		}
+		if made := f.madeBy[v]; made != nil {
+			fun = made
+		}
 	}
 	switch e := fun.(type) {
 	case *ast.FuncLit:
 		return callee{lit: e}
-	case *ast.CallExpr: // such as iter.Pull
+	case *ast.CallExpr: // such as iter.Pull or sync.OnceValue
 		maker, _ := f.info.Uses[calleeName(e.Fun)].(*types.Func)
 		return callee{foreign: maker != nil && maker.Signature().TypeParams().Len() > 0}
 	case *ast.SelectorExpr:
@@ -152,7 +159,7 @@ func (f *function) argument(s *site, i int, val value) {
 		f.escape(val)
 	case shape >= pointer:
 		f.lend(s, param, val)
-	case inferred && s.summary != nil && s.summary.took[param].verb == releasing:
+	case inferred && s.summary != nil && s.summary.took[param].verb == releasing && !isPredicate(s.declared):
 		f.give(val, consuming)
 	case s.summary != nil && (s.summary.misused[param] || s.summary.gave[param] && (inferred || shape == record)):
 		f.escape(val)

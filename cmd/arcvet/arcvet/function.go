@@ -135,7 +135,7 @@ func (f *function) enter() {
 		v := f.sig.Params().At(i)
 		switch shape := f.shapeOf(v.Type()); {
 		case shape == plain:
-		case f.contract.consumes(i), f.inferred && f.took[v].verb == releasing:
+		case f.contract.consumes(i), f.inferred && f.took[v].verb == releasing && !isPredicate(f.sig):
 			f.put(v, only(owned, &ast.Ident{NamePos: v.Pos(), Name: v.Name()}))
 		case f.inferred, shape == pointer, shape == collection:
 			f.put(v, outerCell)
@@ -148,6 +148,12 @@ func (f *function) enter() {
 			f.put(v, only(empty, nil))
 		}
 	}
+}
+
+// isPredicate reports whether a function's one result is a bool. That may tell the
+// caller whether an argument was taken, as it tells slices.DeleteFunc.
+func isPredicate(sig *types.Signature) bool {
+	return sig.Results().Len() == 1 && isBool(sig.Results().At(0).Type())
 }
 
 func (f *function) returnStmt(s *ast.ReturnStmt) {

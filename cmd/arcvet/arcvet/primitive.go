@@ -179,6 +179,10 @@ func (f *function) write(s *site, target value) {
 	if f.cell(o.v).may(borrowed, alias, given, stale) {
 		f.spend(o, writing, owned)
 	}
+	if s.fn.Name() == "Reserve" { // which leaves an empty array empty if it fails
+		f.filled[o.v] = true
+		return
+	}
 	f.fill(o.v, s.CallExpr)
 }
 

@@ -122,15 +122,6 @@ func deleteReleases(t *testing.T, roots []*checker.Action) (caught int, missed [
 	return caught, missed
 }
 
-// spare lists the releases in examples whose deletion leaks nothing, so that a report
-// would be a false alarm. Each is given by its file and its text.
-var spare = []string{
-	"tour/main.go: defer tom.Release()",        // tom is moved on every path
-	"tour/main.go: school.Release()",           // a deferred Release follows
-	"weakdance/main.go: defer owner.Release()", // the editor has emptied it
-	"blockcache/main_test.go: block.Release()", // only a failing test gets there
-}
-
 func TestPrograms(t *testing.T) {
 	roots := load(t, "./examples/...", "./bench/...", "./conformance/...")
 	t.Run("silent", func(t *testing.T) {
@@ -144,14 +135,8 @@ func TestPrograms(t *testing.T) {
 		examples := slices.DeleteFunc(roots, func(act *checker.Action) bool { return !strings.Contains(act.Package.PkgPath, "/examples/") })
 		caught, missed := deleteReleases(t, examples)
 		total := caught + len(missed)
-		for _, release := range spare {
-			if i := slices.Index(missed, release); i >= 0 {
-				missed = slices.Delete(missed, i, i+1)
-			}
-		}
-		faults := caught + len(missed)
-		t.Logf("caught %d of %d deletions, and of the %d that are not spare; missed %q", caught, total, faults, missed)
-		if caught == 0 || caught*10 < faults*9 {
+		t.Logf("caught %d of %d deletions; missed %q", caught, total, missed)
+		if caught == 0 || caught*10 < total*9 {
 			t.Error("want at least 9 in 10")
 		}
 	})

@@ -4,6 +4,7 @@ package store
 import (
 	"errors"
 	"os"
+	"sync"
 
 	"github.com/swiftrt/swiftrt/heapobject"
 )
@@ -20,6 +21,8 @@ func (i *Item) String() string { return i.Name }
 type Ref = heapobject.Ref[Item]
 
 func New() Ref { return heapobject.New(Item{}) }
+
+var Default = sync.OnceValue(New)
 
 func Open(name string) (Ref, error) {
 	if name == "" {

@@ -181,3 +181,25 @@ func namedUnderDefer(bare bool) (r Ref) {
 	}
 	return r.Move() // want `the deferred Release empties the named result r`
 }
+
+type subItem struct{ Item }
+
+func super() {
+	sub := heapobject.New(subItem{})
+	a, b := heapobject.Super[Item](sub), heapobject.Super[Item](sub)
+	a.Release() // want `a is borrowed, but is released`
+	sub.Release()
+	b.Get() // want `b is used after the count that it borrows was released`
+}
+
+var hook = New
+
+func throughPackageVariable() {
+	Use(hook()) // want `the result of hook\(\) is owned`
+}
+
+func reservedAndFilled() {
+	var a cow.Array[int]
+	_ = a.Reserve(1)
+	a.Append(1) // want `a is not released`
+}

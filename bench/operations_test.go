@@ -31,7 +31,7 @@ func BenchmarkObjects(b *testing.B) {
 		r.Release()
 	})
 	operation(b, "Close", func() {
-		r := heapobject.New(closer{})
+		r := heapobject.New(closer{pair{}})
 		sinkBool = r.Close() == nil
 	})
 	type three struct{ a, b, c heapobject.Ref[pair] }
@@ -57,7 +57,7 @@ func BenchmarkObjects(b *testing.B) {
 
 func BenchmarkClasses(b *testing.B) {
 	type deep interface{ Depth() int }
-	base := heapobject.Upcast[level1](heapobject.New(level4{}))
+	base := heapobject.Upcast[level1](heapobject.New(level4{level3{}}))
 	defer base.Release()
 	operation(b, "Is", func() { sinkBool = heapobject.Is[level3](base) })
 	operation(b, "As", func() { r, _ := heapobject.As[level3](base); r.Release() })

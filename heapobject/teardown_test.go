@@ -114,7 +114,7 @@ type (
 	}
 	// Any other link is released in its place, so these die from the tail on.
 	fork struct {
-		next, other heapobject.Ref[fork]
+		next, Other heapobject.Ref[fork]
 		mark        markRef
 	}
 	linked[L any] struct {

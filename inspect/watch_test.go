@@ -48,11 +48,12 @@ func TestWatcherFollowsEveryState(t *testing.T) {
 
 func TestStopAndPanics(t *testing.T) {
 	boom, handled := errors.New("boom"), 0
-	defer heapobject.SetErrorHandler(heapobject.SetErrorHandler(func(err error) {
+	previous := heapobject.SetErrorHandler(func(err error) {
 		if errors.Is(err, boom) {
 			handled++
 		}
-	}))
+	})
+	t.Cleanup(func() { heapobject.SetErrorHandler(previous) })
 	r := heapobject.New(node{})
 	w := inspect.Watch(r, func(inspect.Event) { panic(boom) })
 	c := r.Retain()

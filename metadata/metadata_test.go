@@ -18,36 +18,36 @@ import (
 
 type (
 	ref          = heapobject.Ref[int]
-	crate[T any] struct{ content T }
+	crate[T any] struct{ Content T }
 )
 
 type (
-	base              struct{ n int }
+	Base              struct{ N int }
 	plainBase         struct{}
 	wrongParam        struct{}
 	wrongResult       struct{}
 	wrongSelf         struct{}
-	shadowing         struct{ base }
-	inheriting        struct{ base }
-	onValue           struct{ base }
+	shadowing         struct{ Base }
+	inheriting        struct{ Base }
+	onValue           struct{ Base }
 	variadic          struct{}
-	generic[T any]    struct{ base }
+	generic[T any]    struct{ Base }
 	genericSub[T any] struct{ generic[T] }
 )
 
-func (*base) Deinit(heapobject.Ref[base])             {}
+func (*Base) Deinit(heapobject.Ref[Base])             {}
 func (*plainBase) Deinit()                            {}
 func (*wrongParam) Deinit(int)                        {}
 func (*wrongResult) Deinit() bool                     { return false }
-func (*wrongSelf) Deinit(heapobject.Ref[base])        {}
-func (*shadowing) Deinit(heapobject.Ref[base])        {}
+func (*wrongSelf) Deinit(heapobject.Ref[Base])        {}
+func (*shadowing) Deinit(heapobject.Ref[Base])        {}
 func (onValue) Deinit() error                         { return nil }
 func (*variadic) Deinit(...int)                       {}
 func (*generic[T]) Deinit(heapobject.Ref[generic[T]]) {}
 
 type untaggedTree struct {
-	children []untaggedTree
-	value    ref
+	Children []untaggedTree
+	Value    ref
 }
 
 func of[T any]() { metadata.Of[T]() }
@@ -59,10 +59,10 @@ func TestRefusals(t *testing.T) {
 		text []string
 	}{
 		{of[struct{ Items []ref }], metadata.ErrLayout, []string{".Items is a slice", `arc:"owned"`, `arc:"-"`, "cow.Array"}},
-		{of[crate[map[string]weak.Ref[int]]], metadata.ErrLayout, []string{"crate[map[string]weak.Ref[int]].content is a map"}},
+		{of[crate[map[string]weak.Ref[int]]], metadata.ErrLayout, []string{"crate[map[string]weak.Ref[int]].Content is a map"}},
 		{of[[]ref], metadata.ErrLayout, []string{"[]heapobject.Ref[int]"}},
-		{of[[2]crate[[][]ref]], metadata.ErrLayout, []string{"[].content"}},
-		{of[untaggedTree], metadata.ErrLayout, []string{"untaggedTree.children"}},
+		{of[[2]crate[[][]ref]], metadata.ErrLayout, []string{"[].Content"}},
+		{of[untaggedTree], metadata.ErrLayout, []string{"untaggedTree.Children"}},
 		{of[struct {
 			R ref `arc:"own"`
 		}], metadata.ErrLayout, []string{`arc:"own"`}},
@@ -80,9 +80,9 @@ func TestRefusals(t *testing.T) {
 		{of[struct{ plainBase }], metadata.ErrDeinit, []string{"twice"}},
 		{of[struct {
 			sync.Mutex
-			base
+			Base
 		}], metadata.ErrDeinit, []string{"embedded first"}},
-		{of[struct{ *base }], metadata.ErrDeinit, []string{"by value"}},
+		{of[struct{ *Base }], metadata.ErrDeinit, []string{"by value"}},
 		{of[struct{ Parts [2]plainBase }], metadata.ErrDeinit, []string{".Parts", "never run"}},
 		{func() { cow.Of(plainBase{}) }, metadata.ErrDeinit, []string{"never run"}},
 	} {
@@ -94,7 +94,7 @@ func TestRefusals(t *testing.T) {
 
 func TestDeinitsAreFound(t *testing.T) {
 	for class, want := range map[*metadata.Class]bool{
-		metadata.Of[base]():               true,
+		metadata.Of[Base]():               true,
 		metadata.Of[inheriting]():         true,
 		metadata.Of[onValue]():            true,
 		metadata.Of[genericSub[string]](): true,
@@ -133,7 +133,7 @@ func TestFieldsInReleaseOrder(t *testing.T) {
 	for _, f := range metadata.Of[subNode]().Fields() {
 		got = append(got, f.Kind+" "+f.Path)
 	}
-	want := []string{"weak Prev", "unowned Inner.content", "array Pair", "slice List", "map ByName", "interface Extra",
+	want := []string{"weak Prev", "unowned Inner.Content", "array Pair", "slice List", "map ByName", "interface Extra",
 		"strong Next", "strong Items", "strong Sibling"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -142,13 +142,13 @@ func TestFieldsInReleaseOrder(t *testing.T) {
 
 func TestRacingBuildersShareOneRecord(t *testing.T) {
 	type (
-		root struct{ self heapobject.Ref[root] }
-		leaf struct{ root }
+		Root struct{ Self heapobject.Ref[Root] }
+		leaf struct{ Root }
 	)
 	var leaves, roots [8]*metadata.Class
 	var racers []func()
 	for i := range leaves {
-		racers = append(racers, func() { leaves[i] = metadata.Of[leaf]() }, func() { roots[i] = metadata.Of[root]() })
+		racers = append(racers, func() { leaves[i] = metadata.Of[leaf]() }, func() { roots[i] = metadata.Of[Root]() })
 	}
 	testutil.Together(racers...)
 	for i := range leaves {

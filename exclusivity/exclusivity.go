@@ -66,6 +66,10 @@ func Begin[T any](p *T, kind Kind) (a Access) {
 	return a
 }
 
+// A caller can inline package goroutine's functions only if they were inlined here,
+// so this instantiates Begin once. The linker drops the code.
+var _ = Begin[int]
+
 // BeginIn is [Begin] on a given set, which saves a hot loop from finding it each
 // time. The set must not be nil. End the access with [AccessSet.End].
 func BeginIn[T any](set *AccessSet, p *T, kind Kind) (a Access) {
@@ -128,8 +132,8 @@ func newSet() *AccessSet { return &AccessSet{owner: goroutine.Self()} }
 // Current returns the calling goroutine's set, which no other goroutine may use.
 func Current() *AccessSet { return setOf(goroutine.Here()) }
 
-// inlinePart is inline for the parts of such a body. The inliner takes one call of
-// inline within another for recursion, and stops.
+// inlinePart is inline.Body for the parts of a body. The inliner takes one call of
+// inline.Body within another for recursion, and stops.
 func inlinePart(f func()) { f() }
 
 // setOf returns the set of the goroutine that here describes.

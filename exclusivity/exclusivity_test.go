@@ -251,5 +251,5 @@ func TestNoAllocation(t *testing.T) {
 
 func TestInlining(t *testing.T) {
 	testutil.WantInlined(t, `exclusivity\.Begin\[.*`, `exclusivity\.BeginIn\[.*`, `exclusivity\.Check\[.*`,
-		`exclusivity\.Access\.End`, `exclusivity\.\(\*AccessSet\)\.End`, `exclusivity\.inlinePart`, `inlinedBegin`)
+		`exclusivity\.Access\.End`, `exclusivity\.\(\*AccessSet\)\.End`, `exclusivity\.inlinePart`, `goroutine\.Caller\.Record`, `inlinedBegin`)
 }

@@ -43,11 +43,12 @@ type entry struct {
 	serial   uint64  // how many accesses have left this entry
 	words    wordSet // the variable's
 	below    wordSet // covers every older open access, so that most new ones need no search
-	site     goroutine.Site
 	kind     Kind
 
 	set   *AccessSet // these two never change, so any goroutine may read them
 	owner goroutine.Owner
+
+	site goroutine.Site // last, since most accesses write only its start
 }
 
 func (e *entry) isOpen() bool { return e.variable != nil }

@@ -50,6 +50,7 @@ func TestConflictsNameTheUsersLines(t *testing.T) {
 		"static": {[]func(body){
 			func(f body) { static.Modify(here(&previous, f)) },
 			func(f body) { hide[modifier](static).Modify(here(&previous, f)) },
+			func(f body) { hide(hide[modifier](static).Modify)(here(&previous, f)) },
 		}, []func(){
 			func() { here(&current, static).Get() },
 			func() { static.Set(here(&current, 1)) },
@@ -65,6 +66,7 @@ func TestConflictsNameTheUsersLines(t *testing.T) {
 		"observed static": {[]func(body){
 			func(f body) { watched.Modify(here(&previous, f)) },
 			func(f body) { hide[modifier](watched).Modify(here(&previous, f)) },
+			func(f body) { hide(hide[modifier](watched).Modify)(here(&previous, f)) },
 		}, []func(){
 			func() { here(&current, watched).Get() },
 			func() { watched.Set(here(&current, 1)) },

@@ -92,9 +92,17 @@ func (o Owner) IsCalling() bool {
 }
 
 // A Site is a few return addresses, innermost first. Any that follow the one into
-// runtime.goexit are stale. They are few enough that no walk leaves the Go frames
-// of a cgo callback.
-type Site [4]uintptr
+// runtime.goexit are stale. Record writes the first four, which are few enough that
+// it never leaves the Go frames of a cgo callback. RecordOuter writes a zero, and
+// then the rest.
+type Site [8]uintptr
+
+func (s *Site) calls() []uintptr {
+	if s[0] == 0 {
+		return s[1:]
+	}
+	return s[:4]
+}
 
 // Record notes the call of Here and the three calls that led to it.
 func (c Caller) Record(s *Site) {
@@ -108,9 +116,20 @@ func (c Caller) Record(s *Site) {
 	}
 }
 
-// RecordOuter is Record from two calls further out. Neither the function that
-// called Here nor its caller may be inlined, or be a goroutine's first.
+// RecordOuter is Record from two calls further out, and goes on further, past the
+// wrappers that interfaces, method values and generics add. Neither the function
+// that called Here nor its caller may be inlined, or be a goroutine's first.
 func (c Caller) RecordOuter(s *Site) {
-	f := c.frame.parent
-	Caller{frame: f.parent, pc: f.pc}.Record(s)
+	// Beyond a cgo callback a parent may be any number, so only one that lies further
+	// up this stack is followed. The loop makes no call, so the stack stays put.
+	f, last := c.frame.parent, (*stackBounds)(c.descriptor).high-unsafe.Sizeof(frame{})
+	s[0], s[1] = 0, f.pc
+	for i := 2; i < len(s); i++ {
+		if at := uintptr(unsafe.Pointer(f.parent)); at <= uintptr(unsafe.Pointer(f)) || at > last {
+			s[i] = 0
+			return
+		}
+		f = f.parent
+		s[i] = f.pc
+	}
 }

@@ -26,6 +26,8 @@ func (o Owner) IsCalling() bool { return o.ID == ID() }
 // each inlined call takes one too.
 type Site [8]uintptr
 
+func (s *Site) calls() []uintptr { return s[:] }
+
 // Record notes the calls that are under way.
 func (Caller) Record(s *Site) { clear(s[runtime.Callers(2, s[:]):]) }
 

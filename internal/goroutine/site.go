@@ -8,7 +8,7 @@ import (
 // Frame returns the innermost frame, inlined or not, that accept takes, or the
 // zero Frame.
 func (s Site) Frame(accept func(file string) bool) runtime.Frame {
-	pcs := append(s[:], 0)
+	pcs := append(s.calls(), 0) // s is a copy
 	// CallersFrames expands the calls inlined at an address only if another
 	// follows it, so the zero stays.
 	return firstFrame(pcs[:slices.Index(pcs, 0)+1], accept)

@@ -69,6 +69,10 @@ func allocSlow(size, mask int) (p unsafe.Pointer, err error) {
 	}
 	if limit.on.Load() {
 		p, err = allocLimited(size, mask)
+		if observer := blockhook.Current.Load(); observer != nil && err != nil {
+			observer.Flush()
+			p, err = allocLimited(size, mask)
+		}
 	} else {
 		p, err = allocChecked(size, mask)
 	}

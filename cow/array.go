@@ -76,7 +76,7 @@ func (a *Array[T]) setSlow(i int, v T) *storage[T] {
 }
 
 // Modify lends element i to f to change in place, like passing &a[i] as inout. If
-// f uses the array, that use panics with [ErrOverlap].
+// f uses the array, that use or the end of Modify panics with [ErrOverlap].
 func (a *Array[T]) Modify(i int, f func(*T)) {
 	a.At(i) // checks the index
 	s := (*storage[T])(a.s.UniquePayload())
@@ -86,8 +86,9 @@ func (a *Array[T]) Modify(i int, f func(*T)) {
 	held := a.s
 	a.s = lent
 	defer func() {
-		if a.s, held = held, a.s; held != lent { // f has assigned to the array
+		if a.s, held = held, a.s; held != lent { // f has released the array, or assigned to it
 			held.Release(object.ReleaseSlow)
+			panic(storageFault(lent, (*T)(nil)))
 		}
 	}()
 	f(&s.elements[i])
@@ -179,7 +180,7 @@ func (a Array[T]) hold(f func([]T)) {
 }
 
 // Retain returns an owned copy of the array, in constant time.
-func (a Array[T]) Retain() Array[T] { return Array[T]{s: a.s.Retain(object.RetainSlow)} }
+func (a Array[T]) Retain() Array[T] { return Array[T]{s: a.s.Retain(retainSlow)} }
 
 // Release empties a. If it was the last copy, the elements are released.
 func (a *Array[T]) Release() { a.s.Release(object.ReleaseSlow) }

@@ -123,7 +123,8 @@ func TestMisuseLosesNothing(t *testing.T) {
 		} {
 			testutil.WantPanic(t, c.use, heapobject.ErrRange, c.text)
 		}
-		for _, use := range []func(){func() { a.At(0) }, func() { a.Len() }, func() { a.Append(ref{}) }} {
+		for _, use := range []func(){func() { a.At(0) }, func() { a.Len() }, func() { a.Append(ref{}) },
+			func() { a.Retain() }, a.Release, func() { a.Assign(cow.Of(newItem(2, &live))) }} {
 			testutil.WantPanic(t, func() { a.Modify(0, func(*ref) { use() }) }, cow.ErrOverlap, "Simultaneous accesses")
 		}
 		for _, n := range []int{-1, math.MaxInt} {

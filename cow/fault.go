@@ -24,7 +24,15 @@ func storageFault(s object.Strong, static any) error {
 		return object.Fault(s, static)
 	}
 	message := fmt.Sprintf("Simultaneous accesses to %p, but modification requires exclusive access.", s.Header())
-	return trap.Swift(ErrOverlap, message, "a cow.Array of %s was used from inside its own Modify", elementName(static))
+	return trap.Swift(ErrOverlap, message, "a cow.Array was used from inside its own Modify")
+}
+
+//go:noinline
+func retainSlow(s object.Strong, after int64) object.Strong {
+	if s.Equal(lent) {
+		panic(storageFault(s, nil))
+	}
+	return object.RetainSlow(s, after)
 }
 
 //go:noinline

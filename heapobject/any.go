@@ -15,10 +15,11 @@ type Any[I any] struct {
 //
 //arc:consumes r
 func ToAny[I, T any](r Ref[T]) Any[I] {
+	defer r.Release()
 	if !r.IsNil() {
 		Dynamic[I](r)
 	}
-	return Any[I]{s: r.s}
+	return Any[I]{s: r.Move().s}
 }
 
 // AsAny is Swift's "as?" for a protocol: it returns another reference to the

@@ -47,7 +47,11 @@ func MustAs[T any, H Handle](h H) Ref[T] {
 // stays nil. It panics with [ErrCast] unless Base is T or a superclass of T.
 //
 //arc:consumes r
-func Upcast[Base, T any](r Ref[T]) Ref[Base] { return Super[Base](r) }
+func Upcast[Base, T any](r Ref[T]) Ref[Base] {
+	defer r.Release()
+	Super[Base](r)
+	return Ref[Base]{s: r.Move().s}
+}
 
 // Super is Swift's "super": it lends self as a reference to its superclass Base,
 // to pass to that class's init or methods. The result is borrowed, as self is. It

@@ -47,8 +47,8 @@ func TestCasts(t *testing.T) {
 		testutil.WantPanic(t, func() { heapobject.MustAs[cat](pet) }, heapobject.ErrCast,
 			"Could not cast value of type 'heapobject_test.puppy' (0x", "to 'heapobject_test.cat' (0x")
 		testutil.WantPanic(t, func() { heapobject.MustAs[cat](heapobject.Ref[animal]{}) }, heapobject.ErrNil)
-		testutil.WantPanic(t, func() { heapobject.Upcast[dog](pet) }, heapobject.ErrCast)
-		testutil.WantPanic(t, func() { heapobject.ToAny[io.Reader](pet) }, heapobject.ErrCast, "does not implement io.Reader")
+		testutil.WantPanic(t, func() { heapobject.Upcast[dog](pet.Retain()) }, heapobject.ErrCast)
+		testutil.WantPanic(t, func() { heapobject.ToAny[io.Reader](pet.Retain()) }, heapobject.ErrCast, "does not implement io.Reader")
 		testutil.WantPanic(t, func() { weak.MakeAny[io.Reader](pet) }, heapobject.ErrCast)
 		testutil.WantPanic(t, func() { heapobject.FromOpaque[cat](heapobject.PassUnretained(pet).ToOpaque()) }, heapobject.ErrCast)
 

@@ -14,8 +14,9 @@
 // The last release runs the object's Deinit methods from the leaf class to the
 // root, then releases the handles in its fields from the root class to the leaf,
 // then zeroes the object for reuse. Package metadata gives the rules for fields
-// and for Deinit. The stack does not grow with the depth of what is destroyed. If
-// a Deinit panics or calls runtime.Goexit, the teardown finishes first.
+// and for Deinit. The stack does not grow with the depth of what the fields hold,
+// though a Release inside a Deinit nests, as in Swift. If a Deinit panics or calls
+// runtime.Goexit, the teardown finishes first.
 //
 // # Goroutines
 //

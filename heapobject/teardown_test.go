@@ -198,6 +198,32 @@ func TestListOfSubclassInstances(t *testing.T) {
 	})
 }
 
+type unlinking struct {
+	next heapobject.Ref[unlinking]
+	own  probeRef
+	log  *testutil.Log
+	name string
+}
+
+func (u *unlinking) Deinit() {
+	if u.log.Add(u.name); u.name != "a" {
+		u.next.Release()
+	}
+}
+
+// Swift 6.0.3 holds each inner node's successor, so clearing the link changes nothing.
+func TestListWhoseNodesClearTheirLinks(t *testing.T) {
+	checktest.Both(t, func(t *testing.T) {
+		var log testutil.Log
+		var head heapobject.Ref[unlinking]
+		for _, name := range []string{"d", "c", "b", "a"} {
+			head = heapobject.New(unlinking{head, logged(&log, name+".own"), &log, name})
+		}
+		head.Release()
+		log.Want(t, "a", "a.own", "b", "b.own", "c", "c.own", "d", "d.own")
+	})
+}
+
 func TestBurstIsGivenBack(t *testing.T) {
 	before := testutil.HeapInUse()
 	burst := make([]heapobject.Ref[[2]int], testutil.Scale(2**chainLength))

@@ -84,10 +84,11 @@ func TestFailedCopyTakesNoCount(t *testing.T) {
 	})
 }
 
-func TestRingOfOwnedPointersIsDestroyedOnce(t *testing.T) {
+func TestRingOfOwnedPointers(t *testing.T) {
 	r := newProbe(nil)
 	ring := &bundle{direct: r}
 	ring.next = &bundle{next: ring}
+	testutil.WantPanic(t, func() { heapobject.Copy(*ring) }, metadata.ErrLayout, "leads back to itself")
 	heapobject.Destroy(ring)
 	if state := heapobject.Snapshot(r).State; state != refcount.Dead {
 		t.Errorf("the object is %v", state)

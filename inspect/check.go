@@ -4,6 +4,8 @@ import (
 	"container/list"
 	"fmt"
 	"os"
+
+	"github.com/swiftrt/swiftrt/internal/roots"
 )
 
 // TB is the part of testing.TB that [Check] needs.
@@ -58,9 +60,10 @@ func CheckMain(m interface{ Run() int }) int {
 
 // A scope is one check. tracker.mu guards it.
 type scope struct {
-	id     int
-	parent *scope
-	closed bool
+	id       int
+	parent   *scope
+	closed   bool
+	inherits bool // it has taken over records that a parallel check could not judge
 
 	live      list.List // of *record, oldest first
 	freed     []*record // in quarantine, oldest first
@@ -80,6 +83,7 @@ func openScope(parent *scope) *scope {
 	s := &scope{id: lastScope, parent: parent}
 	scopes[s.id] = s
 	tracker.observe(+1)
+	roots.Hold(+1)
 	return s
 }
 
@@ -109,6 +113,20 @@ func (s *scope) records() []*record {
 	return records
 }
 
+// parallel returns an open check whose test may be running now, or nil.
+func (s *scope) parallel() *scope {
+	waiting := map[*scope]bool{}
+	for outer := s; outer != nil; outer = outer.parent {
+		waiting[outer] = true
+	}
+	for _, other := range scopes {
+		if !waiting[other] && other != mainScope.Load() {
+			return other
+		}
+	}
+	return nil
+}
+
 // close ends the check, and returns its report, which is empty if all is well.
 func (s *scope) close() string {
 	var evicted []*record
@@ -118,13 +136,20 @@ func (s *scope) close() string {
 	s.closed = true
 	delete(scopes, s.id)
 	defer tracker.observe(-1)
+	defer roots.Hold(-1)
 
 	evicted = s.evict(0, 0)
-	live := s.records()
-	report := s.report(leaked(live))
+	live, heir := s.records(), s.parallel()
+	leaks, unsure := leaked(live, heir != nil)
+	for _, r := range unsure {
+		r.scope, r.live, heir.inherits = heir, heir.live.PushBack(r), true
+	}
+	report := s.report(leaks)
 	for _, r := range live {
-		r.scope, r.live = nil, nil
-		tracker.forget(r)
+		if r.scope == s {
+			r.scope, r.live = nil, nil
+			tracker.forget(r)
+		}
 	}
 	s.live.Init()
 	s.freed, s.written = nil, groups{}

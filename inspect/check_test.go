@@ -21,6 +21,7 @@ import (
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/once"
 	"github.com/swiftrt/swiftrt/property"
+	"github.com/swiftrt/swiftrt/refcount"
 	"github.com/swiftrt/swiftrt/weak"
 )
 
@@ -109,12 +110,12 @@ func TestCountsThatBelongToNoHandle(t *testing.T) {
 	report := check(func() {
 		r := heapobject.New(node{})
 		defer r.Release()
+		balanced := heapobject.PassRetained(r)
 		heapobject.PassRetained(r) // @unmanaged
-		heapobject.RetainN(r, 2)
-		heapobject.ReleaseN(r, 1)
-		borrowed := r
-		taken := heapobject.PassUnretained(borrowed).TakeRetainedValue()
+		taken := balanced.TakeRetainedValue()
+		copied := taken
 		taken.Release()
+		testutil.WantPanic(t, copied.Release, refcount.ErrOverRelease)
 	})
 	wantBlame(t, report, "retained, and never released, at", "unmanaged")
 }
@@ -166,11 +167,87 @@ func TestStaticsAndImmortalsAreNotLeaks(t *testing.T) {
 		heapobject.NewImmortal(node{Left: heapobject.New(node{})})
 	}))
 	page.Addr().Release()
-	runtime.KeepAlive([]any{static, lazy})
+	*lazy.Addr() = nil
+	runtime.KeepAlive(static)
 
 	observer := property.Static(func() weak.Ref[node] { return weak.Make(heapobject.New(node{})) })
 	wantText(t, check(func() { observer.Storage() }), "1 leaked")
 	runtime.KeepAlive(observer)
+}
+
+func TestMoreShapesOfStatic(t *testing.T) {
+	type arena struct{ block unsafe.Pointer }
+	var arenas *once.Lazy[*arena]
+	var table map[string]any
+	dynamic := once.NewLazy(func() map[string]any { return table })
+	defer func() { *dynamic.Addr() = nil }() // or it could hide any later test's objects
+	wantClean(t, check(func() {
+		table = map[string]any{"a": heapobject.New(node{})}
+		dynamic.Addr()
+		once.NewLazy(func() ref { return heapobject.New(node{}) }).Addr()
+		arenas = once.NewLazy(func() *arena { p, _ := alloc.SlowAlloc(8, 15); return &arena{p} })
+		arenas.Addr()
+		testutil.HeapInUse() // the verdict on the dropped one must not depend on this
+	}))
+	alloc.SlowDealloc((*arenas.Addr()).block, 8, 15)
+}
+
+// Reading a map while another test writes it would be fatal.
+func TestParallelChecksShareAStaticMap(t *testing.T) {
+	type entry struct{ ref }
+	type ref = heapobject.Ref[entry]
+	var mu sync.Mutex
+	registry := once.NewLazy(func() map[int]ref { return map[int]ref{} })
+	register := func() {
+		mu.Lock()
+		defer mu.Unlock()
+		(*registry.Addr())[len(*registry.Addr())] = heapobject.New(entry{heapobject.New(node{})})
+	}
+	var short string
+	started, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		<-started
+		for i := range 200 {
+			short += check(func() {
+				if register(); i == 100 {
+					heapobject.New(entry{}) // @lost
+					heapobject.New("no map could hold this")
+				}
+			})
+		}
+	}()
+	long := check(func() {
+		register()
+		close(started)
+		for {
+			select {
+			case <-done:
+				return
+			default:
+				mu.Lock()
+				(*registry.Addr())[-1] = ref{}
+				delete(*registry.Addr(), -1)
+				mu.Unlock()
+			}
+		}
+	})
+	wantText(t, short, "swiftrt: 1 leaked", "× string")
+	wantText(t, long, "1 leaked", "parallel test")
+	wantBlame(t, long, "never released, at", "lost")
+	*registry.Addr() = nil
+}
+
+func TestQuarantineGivesWayToTheLimit(t *testing.T) {
+	defer alloc.SetLimit(alloc.SetLimit(alloc.ReadStats().Bytes + 4<<20))
+	wantClean(t, check(func() {
+		for range 20 {
+			r, err := heapobject.NewBytes(1 << 20)
+			if r.Release(); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}))
 }
 
 // leakFrom leaks one object, depth goroutines down. Those between have exited by then.

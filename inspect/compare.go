@@ -33,7 +33,7 @@ func contents(t reflect.Type) (open func(reflect.Value) any, ok bool) {
 	case t == nil || t.Kind() != reflect.Struct || !names.IsLibraryPackage(t.PkgPath()):
 	case t == reflect.TypeFor[heapobject.Bytes]():
 		return func(v reflect.Value) any { return v.Addr().Interface().(*heapobject.Bytes).Data() }, true
-	case object.IsHandle(t), isLibraryType(t, "heapobject", "Atomic"):
+	case object.IsHandle(t), names.IsLibraryType(t, "heapobject", "Atomic"):
 		return referent, true
 	default:
 		for f := range t.Fields() {

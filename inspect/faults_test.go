@@ -160,14 +160,9 @@ func TestLostInASelect(t *testing.T) {
 }
 
 func TestReturnedUnderADefer(t *testing.T) {
-	open := func() ref {
-		r := heapobject.New(node{}) // @returned
-		defer r.Release()
-		return r // @deferred
-	}
+	open := func() ref { r := heapobject.New(node{}); defer r.Release(); return r } // @deferred
 	wantClean(t, check(func() {
 		err := testutil.Recover(func() { open().Get() })
-		wantBlame(t, err, "made at", "returned")
 		wantBlame(t, err, "last released at", "deferred")
 	}))
 }

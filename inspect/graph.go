@@ -71,7 +71,7 @@ func (g *Graph) add(h *object.Header) int {
 // that edges lead to; if not, it leaves those edges out.
 func (g *Graph) connect(grow bool) {
 	var from int
-	w := walker{found: func(ref reference) {
+	w := walker{paths: true, found: func(ref reference) {
 		if _, known := g.index[ref.target]; known || grow {
 			to := g.add(ref.target)
 			g.nodes[from].edges = append(g.nodes[from].edges, edge{to, ref.kind, ref.owner, ref.path})

@@ -2,65 +2,9 @@ package inspect
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/swiftrt/swiftrt/internal/object"
-	"github.com/swiftrt/swiftrt/internal/roots"
 )
-
-// leaked returns the live records that no static or immortal object holds.
-func leaked(live []*record) []*record {
-	if len(live) == 0 {
-		return nil
-	}
-	held := map[unsafe.Pointer]bool{}
-	queue := object.Immortals()
-	w := walker{
-		found: func(ref reference) {
-			if p := ref.target.Address(); ref.kind == object.KindStrong && !held[p] {
-				held[p], queue = true, append(queue, ref.target)
-			}
-		},
-		memory: blockFinder(live, func(r *record) { held[r.address()] = true }),
-	}
-	for variable := range roots.All {
-		w.variable(variable)
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		w.object(queue[0])
-	}
-	return slices.DeleteFunc(slices.Clone(live), func(r *record) bool { return held[r.address()] })
-}
-
-// blockFinder returns a function that looks in memory for the addresses of the
-// blocks among records, or nil if there are none. A block has no handle, so any
-// word that holds its address counts as one.
-func blockFinder(records []*record, found func(*record)) func([]byte) {
-	blocks := map[uintptr]*record{}
-	for _, r := range records {
-		if r.header == nil {
-			blocks[uintptr(r.address())] = r
-		}
-	}
-	if len(blocks) == 0 {
-		return nil
-	}
-	return func(memory []byte) { scan(memory, blocks, found) }
-}
-
-//go:norace
-func scan(memory []byte, blocks map[uintptr]*record, found func(*record)) {
-	const size = unsafe.Sizeof(uintptr(0))
-	base := unsafe.Pointer(unsafe.SliceData(memory))
-	if uintptr(base)%size != 0 { // then it holds no pointers
-		return
-	}
-	for _, word := range unsafe.Slice((*uintptr)(base), uintptr(len(memory))/size) {
-		if r := blocks[word]; r != nil {
-			found(r)
-		}
-	}
-}
 
 // A diagnosis sorts leaks by their cause.
 type diagnosis struct {

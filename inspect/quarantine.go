@@ -21,7 +21,7 @@ var seed = maphash.MakeSeed()
 // quarantine takes in a record whose memory is freed, and returns those that it pushes out.
 func (s *scope) quarantine(r *record) (evicted []*record) {
 	s.live.Remove(r.live)
-	r.live, r.owners, r.loose = nil, nil, nil
+	r.live, r.owners, r.looseAt = nil, nil, nil
 	if r.header == nil {
 		fill(r.memory)
 	} else {

@@ -26,18 +26,15 @@ type record struct {
 	madeHeld bool             // the first owner has not released it
 	owners   map[uint32]stack // the other handles that have not been released
 	last     uint32           // the last owner's number
-	loose    []counts         // retains that belong to no handle
+	loose    int              // counts that belong to no handle
+	looseAt  []stack          // where such counts were taken, since there were last none
 	releases []release        // the latest distinct ones, oldest first
 	sum      uint64           // of the memory, once it is freed and poisoned
 }
 
-type counts struct {
-	at stack
-	n  int
-}
-
 type release struct {
-	counts
+	at    stack
+	n     int
 	owner uint32 // of the latest from this stack
 }
 
@@ -79,10 +76,8 @@ func (r *record) addOwner(at stack) uint32 {
 }
 
 func (r *record) addLoose(at stack, n int) {
-	if last := len(r.loose) - 1; last >= 0 && r.loose[last].at == at {
-		r.loose[last].n += n
-	} else {
-		r.loose = append(r.loose, counts{at, n})
+	if r.loose += n; len(r.looseAt) < keptReleases && !slices.Contains(r.looseAt, at) {
+		r.looseAt = append(r.looseAt, at)
 	}
 }
 
@@ -103,21 +98,18 @@ func (r *record) removeOwner(owner uint32, n int) bool {
 		delete(r.owners, owner)
 		return true
 	}
-	if owner != 0 && len(r.loose) == 0 {
+	if owner != 0 {
 		return false
 	}
-	for n > 0 && len(r.loose) > 0 {
-		last := &r.loose[len(r.loose)-1]
-		taken := min(n, last.n)
-		if n, last.n = n-taken, last.n-taken; last.n == 0 {
-			r.loose = r.loose[:len(r.loose)-1]
-		}
+	if r.loose = max(r.loose-n, 0); r.loose == 0 {
+		r.looseAt = nil
 	}
 	return true
 }
 
 // unreleased returns where each outstanding count was taken, apart from those of
-// the given owners.
+// the given owners. Counts that belong to no handle cannot be told apart, so while
+// one is outstanding, all their sites are suspects.
 func (r *record) unreleased(except map[ownerKey]bool) (stacks []stack) {
 	if r.madeHeld && !except[ownerKey{r, firstOwner}] {
 		stacks = append(stacks, r.made)
@@ -127,10 +119,7 @@ func (r *record) unreleased(except map[ownerKey]bool) (stacks []stack) {
 			stacks = append(stacks, r.owners[owner])
 		}
 	}
-	for _, loose := range r.loose {
-		stacks = append(stacks, loose.at)
-	}
-	return stacks
+	return append(stacks, r.looseAt...)
 }
 
 type ownerKey struct {
@@ -146,7 +135,7 @@ func (r *record) noteRelease(at stack, owner uint32) {
 	} else if len(r.releases) == keptReleases {
 		r.releases = slices.Delete(r.releases, 0, 1)
 	}
-	r.releases = append(r.releases, release{counts{at, n}, owner})
+	r.releases = append(r.releases, release{at, n, owner})
 }
 
 // history says where the object was made and released. It marks the release of

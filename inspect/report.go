@@ -68,6 +68,9 @@ func (s *scope) report(leaks []*record) string {
 		}
 		d := diagnose(leaks)
 		fmt.Fprintf(&out, "swiftrt: %d leaked\n", len(leaks))
+		if s.inherits {
+			out.WriteString("some may be those of a parallel test, which ended while it could not read a static's map\n")
+		}
 		d.unreleased.write(&out, 80, "\n%d × %s\n%s")
 		d.cycles.write(&out, 40, "\n%d × cycle %s\n%s")
 		if d.kept.total > 0 {

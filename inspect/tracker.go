@@ -35,7 +35,7 @@ func (l *ledger) observe(delta int) {
 	if l.observers += delta; l.observers == 0 {
 		blockhook.Current.Store(nil)
 	} else {
-		blockhook.Current.Store(&blockhook.Observer{Allocated: l.allocated, Freeing: l.freeing})
+		blockhook.Current.Store(&blockhook.Observer{Allocated: l.allocated, Freeing: l.freeing, Flush: l.flush})
 	}
 }
 
@@ -200,6 +200,16 @@ func (l *ledger) freeing(p unsafe.Pointer, size, _ int) (keep bool) {
 	}
 	evicted = l.retire(r)
 	return keep
+}
+
+func (l *ledger) flush() {
+	var evicted []*record
+	l.mu.Lock()
+	for _, s := range scopes {
+		evicted = append(evicted, s.evict(0, 0)...)
+	}
+	l.mu.Unlock()
+	freeBlocks(evicted)
 }
 
 // freeBlocks gives the allocator the blocks among records that have left quarantine.

@@ -21,7 +21,9 @@ type reference struct {
 // A walker visits the handles in values, without recursion.
 type walker struct {
 	found  func(reference)
-	memory func([]byte) // if set, it is shown each run of values
+	memory func([]byte)       // if set, it is shown each run of values
+	paths  bool               // whether references need their paths
+	skip   func(reflect.Type) // if set, it is given each map and interface, which are not read
 
 	pending []run
 	seen    map[pointee]bool
@@ -55,6 +57,9 @@ func (w *walker) variable(p reflect.Value) {
 		p = reflect.New(v.Elem().Type())
 		p.Elem().Set(v.Elem())
 	}
+	if v := p.Elem(); v.Kind() == reflect.Pointer && !v.IsNil() && w.memory != nil {
+		w.memory(unsafe.Slice((*byte)(v.UnsafePointer()), v.Type().Elem().Size())) // it may hold blocks, and no handle
+	}
 	if layout, err := object.HeldLayoutOf(p.Type().Elem()); err == nil {
 		w.walk(run{layout: layout, base: p.UnsafePointer(), n: 1})
 	}
@@ -69,7 +74,7 @@ func (w *walker) walk(first run) {
 		}
 		for i := range r.n {
 			path := r.path
-			if r.indexed && len(path) < maxPath {
+			if w.paths && r.indexed && len(path) < maxPath {
 				path += "[" + strconv.Itoa(i) + "]"
 			}
 			for f := range r.layout.Fields {
@@ -80,11 +85,11 @@ func (w *walker) walk(first run) {
 	}
 }
 
-// field may read a static while a parallel test writes it. Either value will do.
+// field may read a word of a static while a parallel test writes it. Either value will do.
 //
 //go:norace
 func (w *walker) field(field *object.Field, p unsafe.Pointer, path string) {
-	if len(path) < maxPath {
+	if w.paths && len(path) < maxPath {
 		path += field.Path
 	}
 	ref := reference{kind: field.Kind, path: path}
@@ -105,7 +110,14 @@ func (w *walker) field(field *object.Field, p unsafe.Pointer, path string) {
 	}
 }
 
+//go:norace
 func (w *walker) container(field *object.Field, p unsafe.Pointer, path string) {
+	if w.skip != nil && (field.Kind == object.KindMap || field.Kind == object.KindInterface) {
+		if *(*uintptr)(p) != 0 { // the first word of either is zero if it is nil
+			w.skip(field.Type)
+		}
+		return
+	}
 	base, n, layout, err := field.Elements(p)
 	if err != nil || n == 0 {
 		return
@@ -126,13 +138,8 @@ func (w *walker) container(field *object.Field, p unsafe.Pointer, path string) {
 	w.pending = append(w.pending, run{layout, base, n, path, field.Kind == object.KindArray || field.Kind == object.KindSlice})
 }
 
-// isLibraryType reports whether t is the generic type name of the library's package pkg.
-func isLibraryType(t reflect.Type, pkg, name string) bool {
-	return names.IsLibraryPackage(t.PkgPath()) && strings.HasSuffix(t.PkgPath(), "/"+pkg) && strings.HasPrefix(t.Name(), name+"[")
-}
-
-func isArrayStorage(c *object.Class) bool { return isLibraryType(c.Type, "cow", "storage") }
-func isClosure(c *object.Class) bool      { return isLibraryType(c.Type, "heapobject", "context") }
+func isArrayStorage(c *object.Class) bool { return names.IsLibraryType(c.Type, "cow", "storage") }
+func isClosure(c *object.Class) bool      { return names.IsLibraryType(c.Type, "heapobject", "context") }
 
 // describeClass returns name, which is that of c, unless c is one of the library's
 // private classes.

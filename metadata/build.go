@@ -106,8 +106,6 @@ func linkIn(f reflect.StructField, class reflect.Type) (offset uintptr, ok bool)
 
 // isRefTo reports whether t is heapobject.Ref[class], which this package cannot name.
 func isRefTo(t, class reflect.Type) bool {
-	if !object.IsHandle(t) || t.Field(1).Type != reflect.TypeFor[object.Strong]() {
-		return false
-	}
-	return t.Field(0).Type.Elem().In(0) == reflect.PointerTo(class) // the marker is [0]func(*T)
+	return names.IsLibraryType(t, "heapobject", "Ref") &&
+		t.Field(0).Type.Elem().In(0) == reflect.PointerTo(class) // the marker is [0]func(*T)
 }

@@ -45,6 +45,10 @@ func (onValue) Deinit() error                         { return nil }
 func (*variadic) Deinit(...int)                       {}
 func (*generic[T]) Deinit(heapobject.Ref[generic[T]]) {}
 
+type shadowingGeneric[T any] struct{ Base }
+
+func (*shadowingGeneric[T]) Deinit(heapobject.Ref[Base]) {}
+
 type untaggedTree struct {
 	Children []untaggedTree
 	Value    ref
@@ -75,6 +79,9 @@ func TestRefusals(t *testing.T) {
 		{of[wrongResult], metadata.ErrDeinit, []string{"bool"}},
 		{of[wrongSelf], metadata.ErrDeinit, []string{"Ref[metadata_test.wrongSelf]"}},
 		{of[shadowing], metadata.ErrDeinit, []string{"Ref[metadata_test.shadowing]"}},
+		{of[shadowingGeneric[int]], metadata.ErrDeinit, []string{"Ref[metadata_test.shadowingGeneric[int]]"}},
+		{of[*plainBase], metadata.ErrDeinit, []string{"pointer"}},
+		{of[*crate[ref]], metadata.ErrDeinit, []string{"pointer"}},
 		{of[variadic], metadata.ErrDeinit, []string{"...int"}},
 		{of[struct{ wrongParam }], metadata.ErrDeinit, []string{"wrongParam"}},
 		{of[struct{ plainBase }], metadata.ErrDeinit, []string{"twice"}},
@@ -99,7 +106,7 @@ func TestDeinitsAreFound(t *testing.T) {
 		metadata.Of[onValue]():            true,
 		metadata.Of[genericSub[string]](): true,
 		metadata.Of[crate[*plainBase]]():  false,
-		metadata.Of[*plainBase]():         false,
+		metadata.Of[*int]():               false,
 		metadata.Of[io.Reader]():          false,
 	} {
 		if class.HasDeinit() != want {
@@ -124,7 +131,7 @@ type (
 	subNode struct {
 		node
 		Sibling property.Stored[heapobject.Ref[subNode]]
-		Items   cow.Array[int]
+		Items   cow.Array[*subNode] // is no link, though it is a handle that names the class
 	}
 )
 

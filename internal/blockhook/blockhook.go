@@ -15,6 +15,8 @@ type Observer struct {
 	// Freeing is called first in SlowDealloc, and may panic. If it keeps the
 	// block, SlowDealloc does nothing more, and the observer frees it later.
 	Freeing func(p unsafe.Pointer, size, alignMask int) (keep bool)
+	// Flush frees the blocks that the observer has kept, when the limit is reached.
+	Flush func()
 }
 
 // Current is nil while nothing observes.

@@ -43,3 +43,9 @@ func within(root, dir string) bool {
 	}
 	return ok && strings.HasPrefix(pkg, "internal/")
 }
+
+// IsLibraryType reports whether t is an instance of the generic type name, in the
+// library's package pkg.
+func IsLibraryType(t reflect.Type, pkg, name string) bool {
+	return t.PkgPath() == module+pkg && strings.HasPrefix(t.Name(), name+"[")
+}

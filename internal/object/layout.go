@@ -69,10 +69,11 @@ func IsHandle(t reflect.Type) bool {
 type reach uint8
 
 const (
-	untagged reach = iota
-	owned          // through every container, down to the next struct
-	elements       // through one slice, whose elements count as untagged
-	held           // through everything but channels and interfaces, to see what a static reaches
+	untagged  reach = iota
+	owned           // through every container, down to the next struct
+	elements        // through one slice, whose elements count as untagged
+	held            // through everything but channels and interfaces, to see what a static reaches
+	heldWhole       // as held, and through interfaces too down to the next struct
 	ignored
 )
 
@@ -90,7 +91,7 @@ func (r reach) inner() reach {
 // field returns the reach that applies to f, in a struct that r applies to.
 func (r reach) field(f reflect.StructField) reach {
 	tagged := reaches[f.Tag.Get("arc")]
-	if r == held && tagged != owned {
+	if (r == held || r == heldWhole) && tagged != owned {
 		return held
 	}
 	return tagged
@@ -107,7 +108,7 @@ var layouts sync.Map // layoutKey to *Layout
 func LayoutOf(t reflect.Type) (*Layout, error) { return layoutOf(layoutKey{t, untagged}) }
 
 // HeldLayoutOf lists every handle that a t reaches, owned or not. It is only for reading.
-func HeldLayoutOf(t reflect.Type) (*Layout, error) { return layoutOf(layoutKey{t, held}) }
+func HeldLayoutOf(t reflect.Type) (*Layout, error) { return layoutOf(layoutKey{t, heldWhole}) }
 
 func layoutOf(key layoutKey) (*Layout, error) {
 	if l, ok := layouts.Load(key); ok {
@@ -140,11 +141,11 @@ func holds(key layoutKey, seen map[layoutKey]bool) bool {
 	case reflect.Slice, reflect.Map:
 		return holds(layoutKey{key.Elem(), key.inner()}, seen)
 	case reflect.Pointer:
-		return (key.reach == owned || key.reach == held) && holds(layoutKey{key.Elem(), key.reach}, seen)
+		return key.reach != untagged && key.reach != elements && holds(layoutKey{key.Elem(), key.reach}, seen)
 	case reflect.Chan:
 		return key.reach == owned && holds(layoutKey{key.Elem(), owned}, seen)
 	case reflect.Interface:
-		return key.reach == owned
+		return key.reach == owned || key.reach == heldWhole
 	}
 	return false
 }

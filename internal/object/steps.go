@@ -117,9 +117,7 @@ func (t *teardown) stepSlow() {
 	case KindStrong:
 		t.release((*Strong)(p), 0)
 	case KindLink:
-		if link := st.offset + 1; link != f.left { // else it waits for the end of the frame
-			t.release((*Strong)(p), link)
-		}
+		t.release((*Strong)(p), st.offset+1)
 	case KindWeak:
 		(*Weak)(p).Release()
 	case KindUnowned:
@@ -134,21 +132,29 @@ func (t *teardown) stepSlow() {
 func (t *teardown) release(field *Strong, link uintptr) {
 	s := *field
 	*field = Strong{}
-	if s.h != nil && (s.dropOnly() || s.drop()) {
-		st := s.h.firstStep()
-		if st == s.h.class.partial {
-			link = 0
-		}
-		t.push(frame{st, s.h.Payload(), link})
+	if s.h == nil || !s.dropOnly() && !s.drop() {
+		return
 	}
+	st := s.h.firstStep()
+	if link != 0 {
+		// Like Swift, hold the node after this one until this one has gone. A fault
+		// is left for the node's own release of its link to report.
+		successor := *(*Strong)(unsafe.Add(s.h.Payload(), link-1))
+		if successor.h != nil {
+			successor, _ = successor.retainOwned()
+		}
+		t.successors = append(t.successors, successor)
+	}
+	t.push(frame{st, s.h.Payload(), link})
 }
 
-// followLink ends the top frame, which is that of a node inside a linked list. As in
-// Swift, the node is gone before the next one's deinit starts, so the stack stays flat.
+// followLink ends the top frame, which is that of a node inside a linked list. The
+// node is gone before the next one's deinit starts, so the stack stays flat.
 func (t *teardown) followLink(top int) {
-	link := t.stack[top].left
-	t.stack[top].left = 0
-	t.release((*Strong)(unsafe.Add(t.stack[top].base, link-1)), link)
+	link, last := t.stack[top].left, len(t.successors)-1
+	successor := t.successors[last]
+	t.stack[top].left, t.successors = 0, t.successors[:last]
+	t.release(&successor, link)
 	if len(t.stack) > top+1 {
 		t.stack[top], t.stack[top+1] = t.stack[top+1], t.stack[top]
 	}

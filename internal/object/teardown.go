@@ -15,8 +15,9 @@ import (
 // Each step is recorded on the stack as taken before it can run a user's code or
 // trap, so the loop can be entered again after a panic.
 type teardown struct {
-	stack []frame
-	errs  []error
+	stack      []frame
+	successors []Strong // one for each frame that a link led to
+	errs       []error
 
 	// Dead objects wait here, to go back to their pools under one pin.
 	dead  [32]*Header
@@ -128,7 +129,7 @@ func run(f frame) error {
 		err, t.errs = errors.Join(t.errs...), nil
 	}
 	if cap(t.stack) > maxIdleFrames {
-		t.stack = nil
+		t.stack, t.successors = nil, nil
 	}
 	for used := t.stack[:cap(t.stack)]; len(used) > 0 && used[0].base != nil; used = used[1:] {
 		used[0].base = nil // an idle teardown must not keep a large container alive

@@ -3,6 +3,9 @@ package object
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/swiftrt/swiftrt/internal/names"
+	"github.com/swiftrt/swiftrt/internal/trap"
 )
 
 var valueLayouts Cache // of *Layout
@@ -91,8 +94,9 @@ func RetainValues(l *Layout, base unsafe.Pointer, n int) {
 // A copier retains handles and duplicates the containers that own them. It goes
 // on past a fault, leaving nil there, so that what it has made can be destroyed.
 type copier struct {
-	pending []values // duplicated elements that are still bitwise copies
-	stores  []func() // put finished elements into their maps and interfaces, innermost last
+	pending []values        // duplicated elements that are still bitwise copies
+	stores  []func()        // put finished elements into their maps and interfaces, innermost last
+	seen    map[values]bool // the containers that have been duplicated
 	err     error
 }
 
@@ -136,6 +140,17 @@ func (c *copier) field(field *Field, p unsafe.Pointer) (err error) {
 // container replaces v with a duplicate, whose elements are retained later.
 func (c *copier) container(field *Field, v reflect.Value) error {
 	t, layout, n := field.Type, field.Elem, 1
+	if field.Kind != KindInterface && (field.Kind != KindSlice || v.Len() > 0) {
+		key := values{layout, v.UnsafePointer(), 0}
+		if c.seen[key] {
+			v.SetZero()
+			return trap.New(ErrLayout, `a %s that is tagged arc:"owned" has two owners, or leads back to itself`, names.Type(t))
+		}
+		if c.seen == nil {
+			c.seen = map[values]bool{}
+		}
+		c.seen[key] = true
+	}
 	var clone reflect.Value
 	switch field.Kind {
 	case KindSlice:

@@ -12,11 +12,32 @@ import (
 // variables maps a weak.Pointer[T] to a func() reflect.Value that loads it.
 var variables sync.Map
 
+var holding struct {
+	sync.Mutex
+	users     int
+	variables []any
+}
+
+// Hold changes the number of users who need the variables that are added meanwhile
+// to stay listed, whenever the collector runs.
+func Hold(delta int) {
+	holding.Lock()
+	defer holding.Unlock()
+	if holding.users += delta; holding.users == 0 {
+		holding.variables = nil
+	}
+}
+
 // Add lists the variable at p, for as long as the program can reach it.
 func Add[T any](p *T) {
 	if !HasPointers(reflect.TypeFor[T]()) {
 		return
 	}
+	holding.Lock()
+	if holding.users > 0 {
+		holding.variables = append(holding.variables, p)
+	}
+	holding.Unlock()
 	key := weak.Make(p)
 	load := func() reflect.Value { return reflect.ValueOf(key.Value()) }
 	if _, listed := variables.LoadOrStore(key, load); !listed {

@@ -159,7 +159,7 @@ func (l *life) audit(n counts) (inUse bool) {
 		return true
 	}
 	wantEqual(l.deinits.Load(), l.levels, "deinits of an unreachable object")
-	wantTrap(heapobject.ErrStale, func() { l.handle.Retain() })
+	wantTrap(heapobject.ErrStale, func() { l.handle.Get() })
 	if n.unowned > 0 {
 		wantEqual(s.State, refcount.Deinited, "state under unowned references")
 		wantEqual(s.Bits.Unowned(), n.unowned, "unowned count after the deinit")

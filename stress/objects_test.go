@@ -33,10 +33,11 @@ func (n *node) Deinit(self ref) error {
 	wantEqual(l.deinits.Inc(), l.levels, "deinits so far, at the root class")
 	wantEqual(l.holders.Load(), 0, "holders at the deinit")
 	want(heapobject.IsDeallocating(self), "IsDeallocating is false in a deinit")
-	_, retained := heapobject.TryRetain(self)
-	_, loaded := weak.Make(self).Load()
-	want(!retained && !loaded, "a deiniting object was revived")
-	again := self.Retain()
+	again, retained := heapobject.TryRetain(self)
+	late := weak.Make(self)
+	want(!retained && !late.With(func(*node) {}), "a deiniting object was revived")
+	late.Release()
+	again.Assign(self.Retain())
 	again.Release()
 	lifeOf(n.child).addHolders(-1)
 	n.peer.With(func(peer *node) { wantLoaded(peer.alive(), l.weak[0]) }) // may nest a teardown
@@ -81,10 +82,16 @@ func (w *worker) newLife() *life {
 	return l
 }
 
+// unborn records the handle of a node whose deinits are not yet due.
+func unborn(r ref) {
+	r.Get().life.handle = r //arc:ignore the model owns no count
+}
+
 // born records that r is set up, and so that its deinits are due.
 func born(r ref, levels int32) {
 	n := r.Get()
-	n.life.handle, n.life.levels = r, levels
+	n.life.levels = levels
+	unborn(r)
 	lifeOf(n.child).addHolders(1)
 }
 
@@ -129,10 +136,11 @@ func (w *worker) create(other ref) {
 		r = heapobject.AllocObject[node](definedClass)
 		want(r.Get().life == nil && !r.Get().dying, "a new object is not zeroed")
 		*r.Get() = w.fields()
-		if r.Get().life.handle = r; w.oneIn(2) {
-			heapobject.DeallocClassInstance(&r)
-		} else {
+		if w.oneIn(2) {
 			born(r, 2)
+		} else {
+			unborn(r)
+			heapobject.DeallocClassInstance(&r)
 		}
 	default:
 		r = heapobject.New(w.fields())
@@ -147,7 +155,7 @@ func (w *worker) initialise(ref) {
 	setUp := func(self ref) error {
 		n := self.Get()
 		*n = w.fields()
-		if n.life.handle = self; w.oneIn(3) {
+		if unborn(self); w.oneIn(3) {
 			n.peer.Store(self)
 			n.life.weak = []*life{n.life}
 		}
@@ -227,7 +235,7 @@ func (w *worker) cast(r ref) {
 	defer sub.Release()
 	want(ok == heapobject.Is[subnode](r) && ok == (class == metadata.Of[subnode]()), "As, Is and ClassOf disagree")
 	if !ok {
-		wantTrap(heapobject.ErrCast, func() { heapobject.MustAs[subnode](r) })
+		wantTrap(heapobject.ErrCast, func() { sub = heapobject.MustAs[subnode](r) })
 	}
 
 	a := heapobject.ToAny[living](heapobject.MustAs[node](r))

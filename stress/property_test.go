@@ -119,7 +119,7 @@ func (w *worker) property(r ref) {
 			if !s.vetoable {
 				hold(&s.value, lifeOf(v))
 			}
-			s.set(v)
+			s.set(v.Move()) //arc:ignore set consumes it
 		case 1:
 			s.modify(func(p *ref) { w.change(s, p) })
 		case 2:

@@ -41,8 +41,8 @@ type round struct {
 	gate    atomic.Pointer[gate]
 	pool    alloc.Pool[atomic.Bool]
 
-	open             atomic.Int64 // things other than nodes that await their clean-up
-	raised, reported atomic.Int64 // errors of deinits
+	open             atomic.Int32 // things other than nodes that await their clean-up
+	raised, reported atomic.Int32 // errors of deinits
 }
 
 const cacheKeys = 4
@@ -55,7 +55,8 @@ func playRound(seed uint64, total *tally) {
 		r.workers = append(r.workers, &worker{round: r, Rand: rand.New(rand.NewPCG(seed, uint64(i)))})
 	}
 	runtime.GOMAXPROCS([]int{2, 16, 4, 2}[seed/8%4])
-	defer heapobject.SetErrorHandler(heapobject.SetErrorHandler(r.report))
+	previous := heapobject.SetErrorHandler(r.report)
+	defer func() { heapobject.SetErrorHandler(previous) }()
 	if seed%5 == 0 {
 		defer alloc.SetLimit(alloc.SetLimit(1 << 40))
 	}
@@ -85,7 +86,7 @@ func playRound(seed uint64, total *tally) {
 		total.panics += w.panics
 		total.exits += w.exits
 	}
-	total.errors += r.raised.Load()
+	total.errors += int64(r.raised.Load())
 	wantEqual(r.open.Load(), 0, "clean-ups left")
 	stats := alloc.ReadStats()
 	wantEqual([2]int64{stats.Blocks, stats.Bytes}, [2]int64{}, "blocks and bytes left")
@@ -126,7 +127,7 @@ func (r *round) observe() (stop func()) {
 		inspect.Check(&c)
 		return c.cleanup
 	case watched:
-		var events [inspect.Free + 1]atomic.Int64
+		var events [inspect.Free + 1]atomic.Int32
 		stop := inspect.WatchNew[node](func(e inspect.Event) { events[e.Kind].Inc() })
 		return func() {
 			stop()
@@ -135,7 +136,7 @@ func (r *round) observe() (stop func()) {
 				objects += w.objects
 			}
 			for _, kind := range []inspect.EventKind{inspect.Alloc, inspect.Deinit, inspect.Deinited, inspect.Free} {
-				wantEqual(events[kind].Load(), objects, kind.String()+" events")
+				wantEqual(int64(events[kind].Load()), objects, kind.String()+" events")
 			}
 		}
 	case profiled:

@@ -27,7 +27,8 @@ func TestModel(t *testing.T) {
 		}
 		next++
 	}
-	for range max(testutil.Scale(63), len(modes)*len(crews)) {
+	// Every pairing of a mode and a crew is played, however slow the build.
+	for start := time.Now(); next-*seed < uint64(len(modes)*len(crews)) || !testing.Short() && time.Since(start) < 2*time.Second; {
 		play()
 	}
 	if *soak > 0 {

@@ -130,7 +130,7 @@ func (w *worker) useCache(ref) {
 		var created *life
 		cached, err := w.cache.LoadOrCreate(key, func() (ref, error) {
 			if w.oneIn(8) {
-				wantTrap(weak.ErrReentered, func() { _, _ = w.cache.LoadOrCreate(key, nil) })
+				wantTrap(weak.ErrReentered, func() { _, _ = w.cache.LoadOrCreate(key, nil) }) //arc:ignore it traps
 			}
 			if refused = w.mayRefuse(); refused != nil {
 				return ref{}, refused

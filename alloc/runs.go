@@ -10,6 +10,8 @@ import (
 const (
 	// maxRunUnits is the most that takeRun gives, counting room to align.
 	maxRunUnits = 8 << 20 / unitSize
+	// scrapUnits is the longest free run that is too short for any uncached block.
+	scrapUnits = 1 << 20 / unitSize
 	// maxDirty is the most free memory that stays resident.
 	maxDirty = 12 << 20
 )
@@ -95,6 +97,12 @@ func takeRun(units int, align uintptr) (*span, error) {
 	run := runs.sets[dirty].shortest(need)
 	if run == nil {
 		run = runs.sets[clean].shortest(need)
+	} else if need <= scrapUnits && run.units > scrapUnits {
+		// A small span can wait in a cache for long. In the middle of a long run, it
+		// would send each large block to a new segment.
+		if scrap := runs.sets[clean].shortest(need); scrap != nil && scrap.units <= scrapUnits {
+			run = scrap
+		}
 	}
 	if run == nil {
 		var err error

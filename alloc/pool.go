@@ -35,11 +35,15 @@ type Pool[T any] struct {
 	// Size is the bytes that one object keeps alive. If zero, it is the size of T.
 	Size uintptr
 
-	full, empty sync.Pool // of *magazine
+	full  depot
+	empty sync.Pool // of *magazine
 }
 
 // A magazine holds pointers to its pool's Ts.
-type magazine struct{ items []unsafe.Pointer }
+type magazine struct {
+	items []unsafe.Pointer
+	below *magazine // in a depot
+}
 
 // Get returns an object as it was when it was Put, or a new one.
 func (p *Pool[T]) Get() *T {
@@ -55,8 +59,8 @@ func (p *Pool[T]) Get() *T {
 			return (*T)(x)
 		}
 		percpu.Unpin(pin)
-		m, ok := p.full.Get().(*magazine)
-		if !ok {
+		m := p.full.take(pin)
+		if m == nil {
 			break
 		}
 		p.exchange(m)
@@ -84,7 +88,7 @@ func (p *Pool[T]) Put(x *T) {
 		m, ok := p.empty.Get().(*magazine)
 		if !ok {
 			size := max(p.Size, unsafe.Sizeof(*x), 1)
-			m = &magazine{make([]unsafe.Pointer, 0, min(max(magazineBytes/size, magazineMin), magazineMax))}
+			m = &magazine{items: make([]unsafe.Pointer, 0, min(max(magazineBytes/size, magazineMin), magazineMax))}
 		}
 		p.exchange(m)
 	}
@@ -97,7 +101,7 @@ func (p *Pool[T]) exchange(m *magazine) {
 	percpu.Unpin(pin)
 	switch {
 	case len(m.items) > 0:
-		p.full.Put(m)
+		p.full.put(m, pin, uintptr(unsafe.Pointer(p.stacks.Row()))) // each collection brings a new row
 	case cap(m.items) > 0:
 		p.empty.Put(m)
 	}

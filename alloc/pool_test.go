@@ -83,3 +83,29 @@ func ExamplePool() {
 	fmt.Println(len(page))
 	// Output: 4096
 }
+
+// Objects come back in the order that they went in, reversed, even after a
+// collection. Only the two magazines that a P keeps can be out of place.
+func TestPoolKeepsNeighboursTogether(t *testing.T) {
+	if race.Enabled {
+		t.Skip("race builds reuse nothing")
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	var pool alloc.Pool[int]
+	const n = 100_000
+	for i := range n {
+		pool.Put(new(i))
+	}
+	runtime.GC()
+	breaks, last := 0, n
+	for range n - 2000 {
+		x := *pool.Get()
+		if x != last-1 {
+			breaks++
+		}
+		last = x
+	}
+	if breaks > 50 { // there are nearly 400 magazines
+		t.Errorf("the order breaks %d times", breaks)
+	}
+}

@@ -1,6 +1,7 @@
 package bench_test
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/swiftrt/swiftrt/cow"
@@ -153,6 +154,14 @@ func BenchmarkBinaryTrees(b *testing.B)   { timeProgram(b, binaryTrees) }
 func BenchmarkViewHierarchy(b *testing.B) { timeProgram(b, viewHierarchy) }
 func BenchmarkObservers(b *testing.B)     { timeProgram(b, observers) }
 func BenchmarkCopyOnWrite(b *testing.B)   { timeProgram(b, copyOnWrite) }
+
+// The Swift side never leaves its thread, whereas Go's scheduler moves a busy
+// goroutine to an idle one now and then, which can cost it the tree's cache lines.
+func BenchmarkBinaryTreesOnOneThread(b *testing.B) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	timeProgram(b, binaryTrees)
+}
 
 // The figures are those that programs.swift prints.
 func TestProgramsMatchSwift(t *testing.T) {

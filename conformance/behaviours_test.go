@@ -75,10 +75,13 @@ func TestBehaviours(t *testing.T) {
 				t.Fatal("no port")
 			}
 			want := strings.Split(strings.TrimSuffix(readFile(t, folder, name+".out"), "\n"), "\n")
+			got := runPort(t, ports[name])
 			if !strings.HasPrefix(name, "long_") { // these count their million nodes themselves
 				inspect.Check(t)
+				if diff := cmp.Diff(got, runPort(t, ports[name])); diff != "" {
+					t.Errorf("output differs under a check:\n%s", diff)
+				}
 			}
-			got := runPort(t, ports[name])
 			if better := betterEndings[name]; better != nil {
 				want[len(want)-1] = "a line that matches " + better.String()
 				if len(got) == len(want) && better.MatchString(got[len(got)-1]) {

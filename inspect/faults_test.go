@@ -3,11 +3,14 @@ package inspect_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime"
 	"sync"
 	"testing"
 
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/testutil"
+	"github.com/swiftrt/swiftrt/once"
 	"github.com/swiftrt/swiftrt/refcount"
 )
 
@@ -165,4 +168,14 @@ func TestReturnedUnderADefer(t *testing.T) {
 		err := testutil.Recover(func() { open().Get() })
 		wantBlame(t, err, "last released at", "deferred")
 	}))
+}
+
+func TestOnceReenteredOrAbandoned(t *testing.T) {
+	var logger *once.Lazy[int]
+	logger = once.NewLazy(func() int { return *logger.Addr() }) // @logger
+	wantText(t, fmt.Sprint(testutil.Recover(func() { logger.Addr() })), line(t, "logger"), "needs the initialiser", line(t, "logger"))
+
+	skipped := once.NewLazy(func() int { runtime.Goexit(); return 0 }) // @skipped
+	testutil.Together(func() { skipped.Addr() })
+	testutil.WantPanic(t, func() { skipped.Addr() }, once.ErrAbandoned, line(t, "skipped"))
 }

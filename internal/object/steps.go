@@ -19,9 +19,6 @@ func (t *teardown) stepQuickly(st *step, base unsafe.Pointer, left uintptr, dept
 			field := (*Strong)(unsafe.Add(base, st.offset))
 			if h := field.h; depth < maxDepth && h.loadTag() == field.token&^first && h.counts.ReleaseOnly() {
 				st, *field = st.next(), Strong{}
-				if st.kind == KindStrong {
-					(*Strong)(unsafe.Add(base, st.offset)).IsValid() // starts to fetch its header
-				}
 				if next := h.class.program.skipEmpty(h.Payload()); next.kind == kindDealloc {
 					t.discard(h)
 				} else {
@@ -80,6 +77,7 @@ func (t *teardown) discard(h *Header) {
 		if h.vacate(); h.isReusable() {
 			t.dead[t.deads%uint(len(t.dead))] = h
 			if t.deads++; t.deads == uint(len(t.dead)) {
+				t.fetchAhead()
 				t.bury()
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/internal/percpu"
+	"github.com/swiftrt/swiftrt/internal/prefetch"
 )
 
 // A teardown destroys everything that one release leaves unreferenced, in the
@@ -149,6 +150,17 @@ func (t *teardown) loop() {
 			slices.Reverse(t.stack[top:])
 		}
 		t.stepSlow()
+	}
+}
+
+// fetchAhead prefetches for a large teardown. Objects that were made together tend
+// to be neighbours and to die together, but a tree is not visited in an order that
+// the processor's own prefetcher can follow. So if a full batch of dead objects is
+// compact, the next but one is likely to lie as far on again.
+func (t *teardown) fetchAhead() {
+	first, last := uintptr(t.dead[0].Address()), uintptr(t.dead[len(t.dead)-1].Address())
+	if lines := int((max(first, last) - min(first, last)) / prefetch.LineSize); lines <= 2*len(t.dead) {
+		prefetch.Lines(min(first, last)+2*(last-first), lines+2)
 	}
 }
 

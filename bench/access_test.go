@@ -18,6 +18,7 @@ var (
 )
 
 func BenchmarkOnce(b *testing.B) {
+	b.ReportAllocs()
 	for range b.N {
 		onceToken.Do(func() {})
 	}

@@ -105,7 +105,7 @@ func (a *Array[T]) writable(extra int) *storage[T] {
 		}
 		k = kindOf[T]()
 	}
-	n, capacity, unique := len(old.elements), cap(old.elements), a.s.IsUnique(object.Fault)
+	n, capacity, unique := len(old.elements), cap(old.elements), !a.s.IsShared() && a.s.IsUnique(object.IsUniqueSlow)
 	switch {
 	case extra > capacity-n:
 		capacity = max(n+extra, capacity+min(capacity, math.MaxInt-capacity))

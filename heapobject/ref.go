@@ -53,7 +53,7 @@ func (r Ref[T]) Equal(other Ref[T]) bool { return r.s.Equal(other.s) }
 // IsUnique reports whether r is the only strong reference to a live, mortal
 // object. Weak and unowned references do not count. It is
 // swift_isUniquelyReferenced.
-func (r Ref[T]) IsUnique() bool { return r.s.IsUnique(object.Fault) }
+func (r Ref[T]) IsUnique() bool { return r.s.IsUnique(object.IsUniqueSlow) }
 
 // A Handle is a strong reference of either kind: a [Ref] or an [Any].
 type Handle interface {

@@ -36,14 +36,6 @@ func (c *Inline) Bits() Bits {
 	return b
 }
 
-// IsUnique is Bits().IsUnique(), but never waits.
-func (c *Inline) IsUnique() bool {
-	// Each of the two structs starts with its word. Going through the fields would
-	// cost the callers their inlining.
-	b := Bits(atomic.LoadInt64((*int64)(unsafe.Pointer(c))))
-	return b < deiniting || b == forwarded && Bits(atomic.LoadInt64((*int64)(c.side))) < deiniting
-}
-
 // apply runs step on the word that holds the counts.
 func (c *Inline) apply(step func(Bits, int) (Bits, error), n int) (old, next Bits, err error) {
 	if old, next, err = c.update(step, n); old.isForwarded() {

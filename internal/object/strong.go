@@ -143,15 +143,26 @@ func (h *Header) TryRetain() Strong {
 	return h.newOwner(EventRetain)
 }
 
-// IsUnique reports whether s is the only strong reference. fault is Fault.
-func (s Strong) IsUnique(fault func(Strong, any) error) bool {
-	if s.h == nil {
-		return false
+// IsUnique reports whether s is the only strong reference. slow is IsUniqueSlow.
+func (s Strong) IsUnique(slow func(Strong) bool) bool {
+	// The high halves are zero if the generations match, and if the word is unique.
+	return s.h != nil && ((atomic.LoadUint64(&s.h.tag)^s.token|uint64(s.h.counts.Load()))>>32 == 0 || slow(s))
+}
+
+// IsUniqueSlow is IsUnique for a stale handle, a shared object or a side table.
+//
+//go:noinline
+func IsUniqueSlow(s Strong) bool {
+	if !s.IsValid() {
+		panic(s.staleFault())
 	}
-	if atomic.LoadUint64(&s.h.tag)^s.token >= generationOne {
-		panic(fault(s, nil))
-	}
-	return s.h.counts.IsUnique()
+	return s.h.counts.Bits().IsUnique()
+}
+
+// IsShared reports whether s is plainly not the only strong reference. Unlike
+// IsUnique, it gives that answer with no call.
+func (s Strong) IsShared() bool {
+	return s.h != nil && atomic.LoadUint64(&s.h.tag) == s.token&^first && !s.h.counts.Load().IsUnique()
 }
 
 // PayloadOr returns the payload's address, or otherwise if s is nil or stale.

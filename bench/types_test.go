@@ -13,7 +13,7 @@ import (
 )
 
 // Each digit is a distinct type, so three of them name a thousand classes.
-type tagged[Prefix, Digit any] struct{ pair }
+type tagged[Prefix, Digit any] struct{ A, B int }
 
 func oneLife[T any]() {
 	r := heapobject.New(*new(T))

@@ -15,11 +15,14 @@ import (
 // its header, and returns the only reference to it.
 func AllocObject(c *Class) Strong {
 	var h *Header
-	pin := percpu.Pin()
-	if row := c.Stacks().Row(); row != nil && row.Has(pin) && row.At(pin).CanPop() {
-		h = (*Header)(row.At(pin).Pop())
+	if row := c.Stacks().Row(); row != nil { // never in a race build, where the pin's lock would hide races
+		pin := percpu.Pin()
+		if row.Has(pin) && row.At(pin).CanPop() {
+			h = (*Header)(row.At(pin).Pop())
+		}
+		percpu.Unpin(pin)
 	}
-	if percpu.Unpin(pin); h == nil {
+	if h == nil {
 		h = c.pool.Get()
 	}
 	s := h.Start()

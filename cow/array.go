@@ -88,7 +88,7 @@ func (a *Array[T]) Modify(i int, f func(*T)) {
 	defer func() {
 		if a.s, held = held, a.s; held != lent { // f has released the array, or assigned to it
 			held.Release(object.ReleaseSlow)
-			panic(storageFault(lent, (*T)(nil)))
+			panic(storageFault(lent))
 		}
 	}()
 	f(&s.elements[i])

@@ -14,14 +14,10 @@ import (
 // ErrOverlap matches the use of an array from inside its own Modify.
 var ErrOverlap = errors.New("array used during its Modify")
 
-// In each of these, static is a nil pointer to the type of the elements.
-
-func elementName(static any) string { return names.Type(reflect.TypeOf(static).Elem()) }
-
 // storageFault explains why an array that is not nil has no storage.
-func storageFault(s object.Strong, static any) error {
+func storageFault(s object.Strong) error {
 	if !s.Equal(lent) {
-		return object.Fault(s, static)
+		return object.Fault(s, nil) // s is stale, and its header names the class
 	}
 	message := fmt.Sprintf("Simultaneous accesses to %p, but modification requires exclusive access.", s.Header())
 	return trap.Swift(ErrOverlap, message, "a cow.Array was used from inside its own Modify")
@@ -30,7 +26,7 @@ func storageFault(s object.Strong, static any) error {
 //go:noinline
 func retainSlow(s object.Strong, after int64) object.Strong {
 	if s.Equal(lent) {
-		panic(storageFault(s, nil))
+		panic(storageFault(s))
 	}
 	return object.RetainSlow(s, after)
 }
@@ -40,11 +36,12 @@ func indexFault(s object.Strong, i int, static any) error {
 	return rangeFault("Index out of range", s, i, static)
 }
 
+// rangeFault explains a bad index. static is a nil pointer to the type of the elements.
 func rangeFault(message string, s object.Strong, i int, static any) error {
 	elements := (*storage[byte])(s.PayloadOr(noStorage))
 	if !s.IsNil() && elements.kind == nil {
-		return storageFault(s, static)
+		return storageFault(s)
 	}
 	return trap.Swift(heapobject.ErrRange, "Fatal error: "+message,
-		"index %d in a cow.Array of %d %s", i, len(elements.elements), elementName(static))
+		"index %d in a cow.Array of %d %s", i, len(elements.elements), names.Type(reflect.TypeOf(static).Elem()))
 }

@@ -80,7 +80,7 @@ func (k *kind[T]) allocateSlow(n int) object.Strong {
 func (a Array[T]) elements() []T {
 	s := (*storage[T])(a.s.PayloadOr(noStorage))
 	if s.kind == nil && !a.s.IsNil() {
-		panic(storageFault(a.s, (*T)(nil)))
+		panic(storageFault(a.s))
 	}
 	return s.elements
 }
@@ -101,7 +101,7 @@ func (a *Array[T]) writable(extra int) *storage[T] {
 	k := old.kind
 	if k == nil {
 		if !a.s.IsNil() {
-			panic(storageFault(a.s, (*T)(nil)))
+			panic(storageFault(a.s))
 		}
 		k = kindOf[T]()
 	}

@@ -107,7 +107,7 @@ func Variant[T any](c *Class, extra uintptr, attach func(*T), reset func(unsafe.
 func (c *Class) Subclass(name string, deinit Deinit, methods map[string]any) *Class {
 	sub := &Class{Description: c.Description}
 	sub.Name, sub.FullName, sub.Methods = name, name, methods
-	sub.Ancestors = append(c.Ancestors[:len(c.Ancestors):len(c.Ancestors)], sub)
+	sub.Ancestors = append(slices.Clip(c.Ancestors), sub)
 	if deinit != nil {
 		sub.Deinits = append([]Deinit{deinit}, c.Deinits...)
 	}

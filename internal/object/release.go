@@ -64,9 +64,7 @@ func ReleaseSlow(s Strong, after int64) {
 // finishRelease ends a release whose add to word gave after, or that made none.
 func (s Strong) finishRelease(word *refcount.Word, after int64) {
 	if after == 0 && (s.dropOnly() || s.drop()) || after != 0 && (word.Settle(-one, after) || s.dropSlow(1)) {
-		if err := s.h.destroy(); err != nil {
-			Report(err)
-		}
+		Report(s.h.destroy())
 	}
 }
 

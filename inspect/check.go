@@ -20,7 +20,8 @@ type TB interface {
 // cleanups. The report names each retain that was never released, and each cycle.
 //
 // The check covers the calling goroutine and those that it starts, at any depth,
-// subtests included. Parallel tests do not see each other's objects. It finds its
+// subtests included. Parallel tests do not see each other's objects, except that
+// survivors which a static's map could hold are left to the last check. It finds its
 // goroutines by a profiler label, which replaces the caller's labels, and misses
 // those that are started under other labels, or by a timer. Immortal objects,
 // and what they, a once.Lazy or a property.Static hold, are not leaks.

@@ -13,12 +13,17 @@
 // conflict. The wrappers of package property are variables in their own right,
 // which conflict only with themselves, wherever they lie.
 //
-// A variable that is passed to this package is moved to the heap. Accesses
-// themselves allocate nothing, unless dozens are open at once.
+// # Costs
 //
-// With the purego build tag, and on WebAssembly, only a stack trace tells which
-// goroutine is calling. That takes microseconds, and longer the deeper the stack
-// is. [BeginIn] and [AccessSet.End] do not ask.
+// A variable that is passed to this package is moved to the heap. A set allocates
+// only to grow, when more accesses are open than it has had lately. With more than
+// a dozen or so open, it finds them by address: an access then takes a few times as
+// long, and longer for a variable of many words, but no longer at any greater depth.
+//
+// On WebAssembly, with the purego build tag, and on any target that
+// github.com/petermattis/goid has no assembly for, only a stack trace tells which
+// goroutine is calling. That takes microseconds, longer the deeper the stack is,
+// and may allocate. [BeginIn], [BeginAt] and [AccessSet.End] do not ask.
 package exclusivity
 
 import (
@@ -79,6 +84,13 @@ func BeginIn[T any](set *AccessSet, p *T, kind Kind) (a Access) {
 		here.Record(&a.entry.site)
 	})
 	return a
+}
+
+// BeginAt is [BeginIn] for an interpreter, or for generated code: conflicts and
+// [AccessSet.Open] cite at in place of the calling line. It copies *at. If at is
+// nil, the position is unknown.
+func BeginAt[T any](set *AccessSet, p *T, kind Kind, at *Position) Access {
+	return set.openAt(p, spanOf(p), kind, at)
 }
 
 // End closes the access. Accesses may end in any order. It panics with

@@ -34,6 +34,7 @@ func TestKinds(t *testing.T) {
 	forms := map[string]func(exclusivity.Kind){
 		"Begin":   func(k exclusivity.Kind) { exclusivity.Begin(&x, k).End() },
 		"BeginIn": func(k exclusivity.Kind) { exclusivity.BeginIn(exclusivity.Current(), &x, k).End() },
+		"BeginAt": func(k exclusivity.Kind) { exclusivity.BeginAt(exclusivity.Current(), &x, k, nil).End() },
 		"With":    func(k exclusivity.Kind) { exclusivity.With(&x, k, func(*int) {}) },
 		"Check":   func(k exclusivity.Kind) { exclusivity.Check(&x, k) },
 	}

@@ -2,90 +2,186 @@ package exclusivity
 
 import "math/bits"
 
-// An index holds any number of open accesses by address, so that the cost of an
-// access does not grow with the depth of a recursion that opens one at each level.
+// An index holds the open accesses that a set's stack has no room for. It finds
+// them by address, so that the cost of an access does not grow with the depth of a
+// recursion that opens one at each level.
 type index struct {
-	entries map[Access]*filed
-	buckets map[bucket]map[*filed]struct{}
-	scales  uint64 // bit i is set if a bucket of scale i has been made
-	added   uint64
+	newest *entry   // the end of a list that is linked by older and newer
+	spare  []*entry // closed, and ready to go back on the stack
+	words  wordSet  // covers every access since the index was last empty
+
+	variables variableTable
 }
 
-// A filed access is a copy of its entry, which has gone on to hold others.
-type filed struct {
-	entry
-	order uint64
-}
-
-// A bucket holds the accesses of one kind to variables that start in one block of
-// 1<<scale bytes. They are shorter than that, so they end by the next block.
-type bucket struct {
-	block uintptr
-	scale uint8
-	kind  Kind
-}
-
-func newIndex() *index {
-	return &index{entries: map[Access]*filed{}, buckets: map[bucket]map[*filed]struct{}{}}
-}
-
-func (e *entry) bucket() bucket {
-	scale := uint8(bits.Len(uint(sizeOf(e.variable))))
-	return bucket{address(e.variable) >> scale, scale, e.kind}
-}
-
-func (x *index) add(a Access) {
-	x.added++
-	e := &filed{*a.entry, x.added}
-	b := e.bucket()
-	if x.buckets[b] == nil {
-		x.buckets[b] = map[*filed]struct{}{}
+// add takes over an open entry.
+func (x *index) add(e *entry) {
+	e.serial |= indexed
+	if e.older = x.newest; e.older != nil {
+		e.older.newer = e
 	}
-	x.entries[a], x.buckets[b][e] = e, struct{}{}
-	x.scales |= 1 << b.scale
+	x.newest = e
+	x.words |= e.words
+	x.variables.add(e.variable, e.kind)
 }
 
-// remove reports whether the access was there.
-func (x *index) remove(a Access) bool {
-	e := x.entries[a]
-	if e == nil {
-		return false
+// remove closes an entry that add took.
+func (x *index) remove(e *entry) {
+	x.variables.remove(e.variable, e.kind)
+	if e.older != nil {
+		e.older.newer = e.newer
 	}
-	delete(x.entries, a)
-	b := e.bucket()
-	if delete(x.buckets[b], e); len(x.buckets[b]) == 0 {
-		delete(x.buckets, b)
+	if e.newer != nil {
+		e.newer.older = e.older
+	} else {
+		x.newest = e.older
 	}
-	return true
+	if x.newest == nil {
+		x.words = 0
+	}
+	e.older, e.newer = nil, nil
+	e.serial &^= indexed
+	e.close()
+	x.spare = append(x.spare, e)
 }
 
 // conflict returns the newest access that conflicts with the one described, or nil.
-func (x *index) conflict(v any, size uintptr, kind Kind) (newest *filed) {
-	consider := func(e *filed) {
-		if e.conflicts(v, size, kind) && (newest == nil || e.order > newest.order) {
-			newest = e
+func (x *index) conflict(v any, size uintptr, kind Kind) *entry {
+	if !x.variables.conflicts(v, size, kind) {
+		return nil
+	}
+	e := x.newest
+	for e != nil && !e.conflicts(v, size, kind) {
+		e = e.older
+	}
+	return e
+}
+
+// A variableTable counts the open accesses of each kind to each variable. Any
+// number of reads of one variable take one slot, so they do not slow down a search
+// for its neighbour.
+//
+// A variable's scale is the least for which it fits in 1<<scale bytes. It is hashed
+// by the block of that size in which it starts, and so ends by the next block. A Go
+// map cannot serve, since one block may hold several variables.
+type variableTable struct {
+	slots []slot // open-addressed, a power of two long, and at most half full
+	used  int
+
+	// Bit i is set if a variable of scale i has been added since the table was empty.
+	scales, modifiedScales uint64
+}
+
+type slot struct {
+	variable any
+	size     uintptr
+	count    int // 0 in an empty slot
+	kind     Kind
+}
+
+func scaleOf(size uintptr) int { return bits.Len(uint(max(size, 1) - 1)) }
+
+// start returns where the search for the variables of a block begins.
+func (t *variableTable) start(block uintptr, scale int) int {
+	const golden = 0x9e3779b97f4a7c15
+	hash := (uint64(block) + uint64(scale)<<48) * golden
+	hash = (hash ^ hash>>32) * golden
+	return int(hash>>33) & (len(t.slots) - 1)
+}
+
+// home returns where the search for a variable begins.
+func (t *variableTable) home(v any, size uintptr) int {
+	scale := scaleOf(size)
+	return t.start(address(v)>>scale, scale)
+}
+
+func (t *variableTable) next(i int) int { return (i + 1) & (len(t.slots) - 1) }
+
+// find returns the variable's slot, or the empty one that would become it.
+func (t *variableTable) find(v any, size uintptr, kind Kind) int {
+	for i := t.home(v, size); ; i = t.next(i) {
+		if s := &t.slots[i]; s.count == 0 || address(s.variable) == address(v) && s.kind == kind && s.variable == v {
+			return i
 		}
 	}
-	// Scale 0 holds only variables of size zero.
-	for scales := x.scales &^ 1; scales != 0 && size != 0; scales &= scales - 1 {
-		scale := uint8(bits.TrailingZeros64(scales))
+}
+
+func (t *variableTable) add(v any, kind Kind) {
+	if 2*t.used >= len(t.slots) {
+		t.grow()
+	}
+	size := sizeOf(v)
+	s := &t.slots[t.find(v, size, kind)]
+	if s.count == 0 {
+		s.variable, s.size, s.kind = v, size, kind
+		t.used++
+		t.scales |= 1 << scaleOf(size)
+		if kind == Modify {
+			t.modifiedScales |= 1 << scaleOf(size)
+		}
+	}
+	s.count++
+}
+
+func (t *variableTable) grow() {
+	old := t.slots
+	t.slots = make([]slot, max(4*maxStack, 2*len(old)))
+	for _, s := range old {
+		if s.count != 0 {
+			t.slots[t.find(s.variable, s.size, s.kind)] = s
+		}
+	}
+}
+
+func (t *variableTable) remove(v any, kind Kind) {
+	hole := t.find(v, sizeOf(v), kind)
+	if t.slots[hole].count--; t.slots[hole].count > 0 {
+		return
+	}
+	// A search stops at an empty slot, so each later variable whose search would
+	// pass the hole moves into it.
+	mask := len(t.slots) - 1
+	for i := t.next(hole); t.slots[i].count != 0; i = t.next(i) {
+		if s := &t.slots[i]; (i-t.home(s.variable, s.size))&mask >= (i-hole)&mask {
+			t.slots[hole], hole = *s, i
+		}
+	}
+	t.slots[hole] = slot{}
+	if t.used--; t.used == 0 {
+		t.scales, t.modifiedScales = 0, 0
+	}
+}
+
+// conflicts reports whether an access conflicts with one in the table.
+func (t *variableTable) conflicts(v any, size uintptr, kind Kind) bool {
+	if size == 0 {
+		return false
+	}
+	scales := t.modifiedScales
+	if kind == Modify {
+		scales = t.scales
+	}
+	for ; scales != 0; scales &= scales - 1 {
+		scale := bits.TrailingZeros64(scales)
 		first, last := max(address(v)>>scale, 1)-1, (address(v)+size-1)>>scale
-		if last-first > uintptr(len(x.entries)) { // fewer accesses than blocks
-			for _, e := range x.entries {
-				consider(e)
+		if last-first > uintptr(len(t.slots)) { // it is quicker to look at every slot
+			for i := range t.slots {
+				if t.slots[i].conflicts(v, size, kind) {
+					return true
+				}
 			}
-			break
+			return false
 		}
 		for block := first; block <= last; block++ {
-			for e := range x.buckets[bucket{block, scale, Modify}] {
-				consider(e)
-			}
-			if kind == Modify {
-				for e := range x.buckets[bucket{block, scale, Read}] {
-					consider(e)
+			for i := t.start(block, scale); t.slots[i].count != 0; i = t.next(i) {
+				if t.slots[i].conflicts(v, size, kind) {
+					return true
 				}
 			}
 		}
 	}
-	return newest
+	return false
+}
+
+func (s *slot) conflicts(v any, size uintptr, kind Kind) bool {
+	return (kind == Modify || s.kind == Modify) && overlap(s.variable, s.size, v, size)
 }

@@ -1,13 +1,14 @@
 package exclusivity
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/swiftrt/swiftrt/internal/goroutine"
 	"github.com/swiftrt/swiftrt/internal/names"
@@ -28,13 +29,21 @@ var (
 	ErrNilVariable = errors.New("access through a nil pointer")
 )
 
+// A Position is a place in source code, for [BeginAt]. Any field may be left zero.
+type Position struct {
+	Function, File string
+	Line           int
+}
+
+func positionOf(f runtime.Frame) Position { return Position{f.Function, f.File, f.Line} }
+
 // An Info describes an open access. It is a plain value.
 type Info struct {
 	Kind    Kind
 	Address uintptr      // of the variable
 	Type    reflect.Type // of the variable
 
-	// Where the access began, outside this library.
+	// Where the access began, outside this library, or what BeginAt was given.
 	Function string
 	File     string
 	Line     int
@@ -49,10 +58,23 @@ func (i Info) String() string {
 }
 
 func (i Info) place() string {
-	if i.File == "" {
-		return "an unknown line"
+	switch {
+	case i.File != "" && i.Line > 0:
+		return fmt.Sprintf("%s:%d", printable(i.File), i.Line)
+	case i.File != "":
+		return printable(i.File)
+	case i.Function != "":
+		return "an unknown line of " + printable(i.Function)
 	}
-	return fmt.Sprintf("%s:%d", i.File, i.Line)
+	return "an unknown line"
+}
+
+// printable quotes a name that would otherwise break a line or drive a terminal.
+func printable(name string) string {
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+		return strconv.Quote(name)
+	}
+	return name
 }
 
 // Open lists the set's open accesses, oldest first.
@@ -61,10 +83,10 @@ func (i Info) place() string {
 func (s *AccessSet) Open() []Info {
 	var open []Info
 	if s.older != nil {
-		byOrder := func(a, b *filed) int { return cmp.Compare(a.order, b.order) }
-		for _, e := range slices.SortedFunc(maps.Values(s.older.entries), byOrder) {
+		for e := s.older.newest; e != nil; e = e.older {
 			open = append(open, e.info())
 		}
+		slices.Reverse(open)
 	}
 	for _, e := range s.stack[:s.depth] {
 		if e.isOpen() {
@@ -74,17 +96,25 @@ func (s *AccessSet) Open() []Info {
 	return open
 }
 
-func (e *entry) info() Info { return describe(e.variable, e.kind, e.site.Frame(isUsers)) }
+func (e *entry) info() Info {
+	if e.site == (goroutine.Site{}) {
+		return describe(e.variable, e.kind, e.position)
+	}
+	return describe(e.variable, e.kind, positionOf(e.site.Frame(isUsers)))
+}
 
-func describe(v any, kind Kind, at runtime.Frame) Info {
+func describe(v any, kind Kind, at Position) Info {
 	return Info{kind, address(v), typeOf(v), at.Function, at.File, at.Line}
 }
 
 // isUsers reports whether a file's lines may be named as the start of an access.
 func isUsers(file string) bool { return !names.IsLibraryFile(file) }
 
-func conflict(open *entry, v any, kind Kind) error {
-	previous, current := open.info(), describe(v, kind, goroutine.CallerFrame(isUsers))
+func conflict(open *entry, v any, kind Kind, at *Position) error {
+	if at == nil {
+		at = new(positionOf(goroutine.CallerFrame(isUsers)))
+	}
+	previous, current := open.info(), describe(v, kind, *at)
 	message := fmt.Sprintf("Simultaneous accesses to %#x, but modification requires exclusive access.\n"+
 		"Previous access (a %v) started at %s.\nCurrent access (a %v) started at %s.",
 		current.Address, previous.Kind, previous.place(), current.Kind, current.place())

@@ -3,6 +3,7 @@ package exclusivity
 import (
 	"cmp"
 	"slices"
+	"weak"
 
 	"github.com/swiftrt/swiftrt/internal/goroutine"
 	"github.com/swiftrt/swiftrt/internal/inline"
@@ -11,9 +12,9 @@ import (
 // An AccessSet holds open accesses, as Swift's AccessSet does for a thread.
 //
 // [Current] returns the calling goroutine's. The zero value is an empty set that
-// belongs to no goroutine and that only [BeginIn] adds to, for a task that moves
-// between goroutines, say. A set is not safe for concurrent use, and must not be
-// copied after first use.
+// belongs to no goroutine and that only [BeginIn] and [BeginAt] add to, for a task
+// that moves between goroutines, say. A set is not safe for concurrent use, and must
+// not be copied after first use.
 type AccessSet struct {
 	_ noCopy
 
@@ -24,7 +25,11 @@ type AccessSet struct {
 	depth int
 	top   *entry // stack[depth-1], or nil
 
-	older *index          // what the stack had no room for, or nil
+	older *index // what the stack had no room for, or nil
+	// lastIndex is older, or the empty index that it last was. The next deep
+	// recursion uses that memory again, unless the collector has taken it.
+	lastIndex weak.Pointer[index]
+
 	owner goroutine.Owner // zero, unless this is a goroutine's set
 }
 
@@ -35,7 +40,11 @@ func (*noCopy) Lock()   {}
 func (*noCopy) Unlock() {}
 
 // maxStack bounds the accesses that are searched one by one.
-const maxStack = 64
+const maxStack = 16
+
+// indexed is set in the serial of an entry that is in an index, so that ending its
+// access takes the slow path.
+const indexed = 1 << 63
 
 // An entry holds one access after another.
 type entry struct {
@@ -48,7 +57,10 @@ type entry struct {
 	set   *AccessSet // these two never change, so any goroutine may read them
 	owner goroutine.Owner
 
-	site goroutine.Site // last, since most accesses write only its start
+	site     goroutine.Site // zero if BeginAt began the access
+	position Position       // what BeginAt was given; stale unless site is zero
+
+	older, newer *entry // in an index
 }
 
 func (e *entry) isOpen() bool { return e.variable != nil }
@@ -64,7 +76,7 @@ func (e *entry) covered() wordSet {
 }
 
 func (e *entry) conflicts(v any, size uintptr, kind Kind) bool {
-	return (kind == Modify || e.kind == Modify) && e.isOpen() && overlap(e.variable, v, size)
+	return (kind == Modify || e.kind == Modify) && e.isOpen() && overlap(e.variable, sizeOf(e.variable), v, size)
 }
 
 // open begins an access to the variable that the pointer v points at. The caller
@@ -93,12 +105,30 @@ func (s *AccessSet) push(v any, words wordSet, kind Kind) *entry {
 }
 
 func (s *AccessSet) pushSlow(v any, words wordSet, kind Kind) *entry {
-	s.search(v, words, kind)
+	s.search(v, words, kind, nil)
+	return s.pushChecked()
+}
+
+// pushChecked is push for an access that search has passed.
+func (s *AccessSet) pushChecked() *entry {
 	depth := s.openDepth()
 	if depth == len(s.stack) {
 		depth = s.makeRoom()
 	}
 	return s.setTop(depth, s.coveredAt(depth))
+}
+
+// openAt is open for an access whose position is given.
+func (s *AccessSet) openAt(v any, span wordSet, kind Kind, at *Position) Access {
+	if at == nil {
+		at = &Position{}
+	}
+	words := span.at(address(v))
+	s.search(v, words, kind, at)
+	e := s.pushChecked()
+	e.variable, e.words, e.kind = v, words, kind
+	e.site, e.position = goroutine.Site{}, *at
+	return Access{e, e.serial}
 }
 
 // check is open for an access that is not tracked.
@@ -112,7 +142,7 @@ func (s *AccessSet) check(v any, span wordSet, kind Kind) {
 }
 
 func (s *AccessSet) checkSlow(v any, words wordSet, kind Kind) {
-	s.search(v, words, kind)
+	s.search(v, words, kind, nil)
 	if depth := s.openDepth(); depth < s.depth {
 		s.setTop(depth, s.coveredAt(depth)) // forget the words of closed entries, for the next check's sake
 	}
@@ -133,7 +163,7 @@ func (s *AccessSet) coveredAt(i int) wordSet {
 	case i > 0:
 		return s.stack[i-1].covered()
 	case s.older != nil:
-		return allWords
+		return s.older.words
 	}
 	return 0
 }
@@ -157,39 +187,60 @@ func (s *AccessSet) makeRoom() (depth int) {
 	switch n := len(s.stack); {
 	case 2*depth < n:
 	case n < maxStack:
-		spare := make([]entry, max(n, 1))
-		s.stack = slices.Grow(s.stack, len(spare))
-		for i := range spare {
-			spare[i].set, spare[i].owner = s, cmp.Or(s.owner, goroutine.Nobody)
-			s.stack = append(s.stack, &spare[i])
-		}
+		s.stack = s.appendEntries(s.stack, max(n, 1))
 	default:
-		if s.older == nil {
-			s.older = newIndex()
-		}
-		for _, e := range s.stack[:depth] {
-			s.older.add(Access{e, e.serial})
-			e.close()
-		}
+		s.moveToIndex(s.stack[:depth])
 		return 0
 	}
 	return depth
 }
 
-// search panics if an access to the variable that v points at may not begin.
-func (s *AccessSet) search(v any, words wordSet, kind Kind) {
+// appendEntries appends n new, closed entries to list.
+func (s *AccessSet) appendEntries(list []*entry, n int) []*entry {
+	entries := make([]entry, n)
+	list = slices.Grow(list, n)
+	for i := range entries {
+		entries[i].set, entries[i].owner = s, cmp.Or(s.owner, goroutine.Nobody)
+		list = append(list, &entries[i])
+	}
+	return list
+}
+
+// moveToIndex replaces the open entries in a part of the stack with closed ones.
+func (s *AccessSet) moveToIndex(open []*entry) {
+	if s.older == nil {
+		s.older = s.lastIndex.Value()
+	}
+	if s.older == nil {
+		s.older = new(index)
+		s.lastIndex = weak.Make(s.older)
+	}
+	x := s.older
+	if len(x.spare) < len(open) {
+		x.spare = s.appendEntries(x.spare, maxStack)
+	}
+	for _, e := range open {
+		x.add(e)
+	}
+	keep := len(x.spare) - len(open)
+	copy(open, x.spare[keep:])
+	x.spare = x.spare[:keep]
+}
+
+// search panics if an access to the variable that v points at may not begin. The
+// message cites at for that access, or the calling line if at is nil.
+func (s *AccessSet) search(v any, words wordSet, kind Kind, at *Position) {
 	if address(v) == 0 {
 		panic(nilVariable(v))
 	}
-	size := sizeOf(v)
 	for i := s.depth - 1; i >= 0; i-- {
-		if e := s.stack[i]; e.words&words != 0 && e.conflicts(v, size, kind) {
-			panic(conflict(e, v, kind))
+		if e := s.stack[i]; e.words&words != 0 && (kind == Modify || e.kind == Modify) && e.conflicts(v, sizeOf(v), kind) {
+			panic(conflict(e, v, kind, at))
 		}
 	}
-	if s.older != nil {
-		if e := s.older.conflict(v, size, kind); e != nil {
-			panic(conflict(&e.entry, v, kind))
+	if s.older != nil && s.older.words&words != 0 {
+		if e := s.older.conflict(v, sizeOf(v), kind); e != nil {
+			panic(conflict(e, v, kind, at))
 		}
 	}
 }
@@ -214,9 +265,12 @@ func (s *AccessSet) endSlow(a Access) {
 		panic(wrongSet())
 	case e.serial == a.serial:
 		e.close()
-	case s.older == nil || !s.older.remove(a):
+	case e.serial == a.serial|indexed:
+		s.older.remove(e)
+		if s.older.newest == nil {
+			s.older = nil
+		}
+	default:
 		panic(alreadyEnded())
-	case len(s.older.entries) == 0:
-		s.older = nil
 	}
 }

@@ -20,13 +20,15 @@ func typeOf(v any) reflect.Type { return reflect.TypeOf(v).Elem() }
 
 func sizeOf(v any) uintptr { return typeOf(v).Size() }
 
-// overlap reports whether two variables share memory. size is that of b.
-func overlap(a, b any, size uintptr) bool {
+// overlap reports whether two variables share memory.
+func overlap(a any, sizeA uintptr, b any, sizeB uintptr) bool {
 	startA, startB := address(a), address(b)
-	if max(startA, startB) >= min(startA+sizeOf(a), startB+size) {
-		return false
-	}
-	return a == b || !isProperty(typeOf(a)) && !isProperty(typeOf(b))
+	return max(startA, startB) < min(startA+sizeA, startB+sizeB) && !separateProperties(a, b)
+}
+
+// separateProperties reports whether a and b count as apart wherever they lie.
+func separateProperties(a, b any) bool {
+	return a != b && (isProperty(typeOf(a)) || isProperty(typeOf(b)))
 }
 
 // isProperty reports whether t wraps one stored property. A struct that is being
@@ -38,8 +40,6 @@ func isProperty(t reflect.Type) bool {
 // A wordSet has bit i set if it covers an 8-byte word whose number is i modulo
 // 64. Variables whose sets share no bit do not overlap.
 type wordSet uint64
-
-const allWords = ^wordSet(0)
 
 // spanOf returns the most words that a T can touch, counted from bit 0. The
 // compiler works it out.

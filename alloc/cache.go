@@ -78,6 +78,8 @@ func (c *cache) pop(class uint8) block {
 	return b
 }
 
+func (b block) isFresh() bool { return *tagAt(b.addr, b.tag)&freshTag != 0 }
+
 // handOut makes b live.
 func (b block) handOut(live tag) unsafe.Pointer {
 	*tagAt(b.addr, b.tag) = live

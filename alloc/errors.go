@@ -20,6 +20,13 @@ var (
 	ErrLimit = errors.New("allocation limit reached")
 	// ErrOutOfMemory is a request that is larger than the machine's memory, or
 	// that the system refused.
+	//
+	// Two shortages end the process with no error. A system that overcommits may
+	// grant a block and run out, or meet a container's limit, when it is written
+	// to. And the Go heap cannot refuse a request: under a limit on the process, one
+	// that fits the machine can still be fatal. The Go heap holds objects, arrays and
+	// buffers, and also the blocks of [SlowAlloc] under the race detector and on
+	// systems that cannot map memory. [SetLimit] guards blocks against both.
 	ErrOutOfMemory = errors.New("out of memory")
 )
 

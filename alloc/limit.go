@@ -14,8 +14,8 @@ import (
 // NoLimit is the limit that a program starts with.
 const NoLimit = math.MaxInt64
 
-// While a limit is on, allocations take turns. Bytes in use can then only fall
-// behind the back of the one whose turn it is, so frees need know nothing of it.
+// While a limit is on, each allocation holds this lock. A free does not: it can only
+// lower the bytes in use, so an allocation that misses it still keeps to the limit.
 var limit struct {
 	on atomic.Bool
 	_  [percpu.CacheLine]byte
@@ -42,13 +42,13 @@ func SetLimit(bytes int64) (previous int64) {
 	return previous
 }
 
-func allocLimited(size, mask int) (unsafe.Pointer, error) {
+func allocLimited(size, mask int) (p unsafe.Pointer, fresh bool, err error) {
 	limit.Lock()
 	defer limit.Unlock()
 	if int64(size) > limit.room {
 		used := ReadStats().Bytes
 		if limit.room = max(limit.bytes, -1) - used; int64(size) > limit.room {
-			return nil, trap.New(ErrLimit, "cannot allocate %d bytes: %d are in use, and the limit is %d", size, used, limit.bytes)
+			return nil, false, trap.New(ErrLimit, "cannot allocate %d bytes: %d are in use, and the limit is %d", size, used, limit.bytes)
 		}
 	}
 	limit.room -= int64(size)

@@ -147,6 +147,7 @@ func TestManyLargeBlocksShareMappings(t *testing.T) {
 
 func TestWritingToFreedBlocksHarmsNothing(t *testing.T) {
 	needOffHeap(t)
+	cleanAll(t) // so that these blocks stay committed, which Windows needs for a write
 	const size = 48
 	for range 2 {
 		blocks := map[unsafe.Pointer]bool{}

@@ -68,20 +68,22 @@ func countAnywhere(blocks, bytes int) {
 }
 
 // allocCached allocates a block of a class, on any P.
-func allocCached(class uint8, size int) (p unsafe.Pointer, err error) {
+func allocCached(class uint8, size int) (p unsafe.Pointer, fresh bool, err error) {
 	c, pin := pinCache()
 	switch s := &c.slots[class]; {
 	case s.state == full:
 		p, s.state = pointer(s.addr), liveTagFor(class, size)
 	case s.depth > 0:
-		p = c.pop(class).handOut(liveTagFor(class, size))
+		b := c.pop(class)
+		fresh = b.isFresh()
+		p = b.handOut(liveTagFor(class, size))
 	default:
 		percpu.Unpin(pin)
 		return refillSlow(class, size)
 	}
 	c.count(1, size)
 	percpu.Unpin(pin)
-	return p, nil
+	return p, fresh, nil
 }
 
 // freeCached frees a live block of a class, on any P.
@@ -96,11 +98,11 @@ func freeCached(class uint8, b block, size int) {
 }
 
 // refillSlow allocates from a span, and caches more of its blocks for next time.
-func refillSlow(class uint8, size int) (unsafe.Pointer, error) {
+func refillSlow(class uint8, size int) (p unsafe.Pointer, fresh bool, err error) {
 	var buffer [batchSize]block
 	blocks, err := takeBlocks(class, buffer[:])
 	if err != nil {
-		return nil, memoryError(size, err)
+		return nil, false, memoryError(size, err)
 	}
 	n := len(blocks) - 1
 	c, pin := pinCache()
@@ -110,7 +112,8 @@ func refillSlow(class uint8, size int) (unsafe.Pointer, error) {
 	c.pushAll(class, blocks[:n])
 	c.count(1, size)
 	percpu.Unpin(pin)
-	return blocks[n].handOut(liveTagFor(class, size)), nil
+	fresh = blocks[n].isFresh()
+	return blocks[n].handOut(liveTagFor(class, size)), fresh, nil
 }
 
 // makeRoom takes a step towards room in c for n blocks of a class. As a pinned

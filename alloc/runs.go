@@ -3,6 +3,7 @@ package alloc
 import (
 	"math/bits"
 	"sync"
+	"unsafe"
 
 	"github.com/swiftrt/swiftrt/internal/osmem"
 )
@@ -22,7 +23,7 @@ type runState uint8
 
 const (
 	dirty runState = 1 + iota // may be resident
-	clean                     // never touched, or given back to the system
+	clean                     // never touched, or given back to the system; all zeros once committed
 )
 
 // A runSet holds the free runs in one state, listed by length, so that finding
@@ -89,8 +90,9 @@ func mergeRun(s *span, units int, state runState) (*span, int) {
 	return s, units
 }
 
-// takeRun returns the first record of some free units, with its length set.
-func takeRun(units int, align uintptr) (*span, error) {
+// takeRun returns the first record of some free units, with its length set, and
+// whether they are fresh from the system.
+func takeRun(units int, align uintptr) (s *span, fresh bool, err error) {
 	need := units + int((align-1)/unitSize)
 	runs.Lock()
 	defer runs.Unlock()
@@ -105,21 +107,25 @@ func takeRun(units int, align uintptr) (*span, error) {
 		}
 	}
 	if run == nil {
-		var err error
 		if run, err = mapSegment(); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		runs.segments++
 		listRun(run, segmentUnits-headerUnits, clean)
 	}
 	state := run.run
+	s = recordOf(osmem.RoundUp(run.start(), align))
+	if state == clean {
+		if err := osmem.Commit(pointer(s.start()), uintptr(units)*unitSize); err != nil {
+			return nil, false, err
+		}
+	}
 	length := unlistRun(run)
-	s := recordOf(osmem.RoundUp(run.start(), align))
 	skipped := s.unit() - run.unit()
 	listRun(run, skipped, state)
 	listRun(s.plus(units), length-skipped-units, state)
 	s.units = uint16(units)
-	return s, nil
+	return s, state == clean, nil
 }
 
 // freeRun takes back what takeRun returned.
@@ -132,30 +138,59 @@ func freeRun(s *span) {
 	// and keeps old scraps from using up the allowance.
 	if set := &runs.sets[dirty]; uintptr(set.units)*unitSize+uintptr(set.count)*pageSpill > maxDirty {
 		for set.units > 0 {
-			cleanRun(set.shortest(1))
+			if cleanRun(set.shortest(1)) != nil {
+				return // the memory stays ready for reuse, and the next free tries again
+			}
 		}
 	}
 }
 
-// cleanRun gives a dirty run's memory back to the system.
-func cleanRun(s *span) {
+// cleanRun gives a dirty run's memory back to the system. If the system declines,
+// as it does for locked pages, the run stays dirty.
+func cleanRun(s *span) error {
 	units := unlistRun(s)
 	run, length := mergeRun(s, units, clean)
-	discard(s.start(), uintptr(units)*unitSize, run.start(), uintptr(length)*unitSize)
+	used := addressRange{s.start(), s.start() + uintptr(units)*unitSize}
+	pages := used.pagesIn(addressRange{run.start(), run.start() + uintptr(length)*unitSize})
+	if pages.size() > 0 {
+		if err := osmem.Decommit(pointer(pages.from), pages.size()); err != nil {
+			before := s.unit() - run.unit()
+			listRun(run, before, clean)
+			listRun(s, units, dirty)
+			listRun(s.plus(units), length-before-units, clean)
+			return err
+		}
+	}
+	// Where a page is larger than a unit, the ends may share theirs with a span.
+	addressRange{used.from, min(pages.from, used.to)}.clear()
+	addressRange{max(pages.to, used.from), used.to}.clear()
+
 	// The records inside a run are as good as zero, so they can go too. The ones
 	// next to s were ends until now.
-	if length > 2 {
-		discard(s.addr()-recordSize, uintptr(units+2)*recordSize, run.addr()+recordSize, uintptr(length-2)*recordSize)
+	records := addressRange{s.addr() - recordSize, s.addr() + uintptr(units+1)*recordSize}
+	inner := addressRange{run.addr() + recordSize, run.addr() + uintptr(length-1)*recordSize}
+	if pages := records.pagesIn(inner); pages.size() > 0 {
+		_ = osmem.Discard(pointer(pages.from), pages.size()) // their old contents will do as well
 	}
 	listRun(run, length, clean)
+	return nil
 }
 
-// discard gives back each page that overlaps the used range and lies wholly in
-// the idle one. A page can be larger than a unit.
-func discard(used, usedSize, idle, idleSize uintptr) {
-	from := max(used&^(pageSize-1), osmem.RoundUp(idle, pageSize))
-	to := min(osmem.RoundUp(used+usedSize, pageSize), (idle+idleSize)&^(pageSize-1))
-	if from < to {
-		osmem.Discard(pointer(from), to-from)
+// An addressRange is a part of a segment. It is empty unless from is below to.
+type addressRange struct{ from, to uintptr }
+
+func (r addressRange) size() uintptr { return max(r.from, r.to) - r.from }
+
+// pagesIn returns the pages that overlap r and lie wholly in idle.
+func (r addressRange) pagesIn(idle addressRange) addressRange {
+	return addressRange{
+		max(r.from&^(pageSize-1), osmem.RoundUp(idle.from, pageSize)),
+		min(osmem.RoundUp(r.to, pageSize), idle.to&^(pageSize-1)),
+	}
+}
+
+func (r addressRange) clear() {
+	if r.size() > 0 {
+		clear(unsafe.Slice((*byte)(pointer(r.from)), r.size()))
 	}
 }

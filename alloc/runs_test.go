@@ -2,9 +2,20 @@ package alloc
 
 import "testing"
 
+// cleanAll gives every free run back to the system.
+func cleanAll(t *testing.T) {
+	runs.Lock()
+	defer runs.Unlock()
+	for set := &runs.sets[dirty]; set.units > 0; {
+		if err := cleanRun(set.shortest(1)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 func TestSmallSpanSparesALongRun(t *testing.T) {
 	take := func(units int) *span {
-		s, err := takeRun(units, unitSize)
+		s, _, err := takeRun(units, unitSize)
 		if err != nil {
 			t.Skip("cannot map memory:", err)
 		}
@@ -17,11 +28,7 @@ func TestSmallSpanSparesALongRun(t *testing.T) {
 	defer freeRun(three)
 	defer freeRun(three.plus(2))
 	freeRun(three.plus(1))
-	runs.Lock()
-	for set := &runs.sets[dirty]; set.units > 0; {
-		cleanRun(set.shortest(1))
-	}
-	runs.Unlock()
+	cleanAll(t)
 	freeRun(long)
 
 	small := take(1)

@@ -21,7 +21,8 @@ const (
 	unitSize     = 16 << 10
 	segmentUnits = segmentSize / unitSize
 	recordSize   = 64
-	headerUnits  = segmentUnits * recordSize / unitSize
+	headerBytes  = segmentUnits * recordSize
+	headerUnits  = headerBytes / unitSize
 
 	addressBits = min(48, bits.UintSize)
 )
@@ -48,6 +49,8 @@ func mapSegment() (*span, error) {
 		return nil, errors.New("the system gave an address of more than 48 bits")
 	}
 	region.KeepPagesSmall()
+	// All but the records start as a clean run, which Windows should not be charged for.
+	_ = osmem.Decommit(unsafe.Add(region.Start, headerBytes), segmentSize-headerBytes) // it holds zeros either way
 	segments[i/32].Store(segments[i/32].Load() | 1<<(i%32))
 	return recordOf(uintptr(region.Start)).plus(headerUnits), nil
 }

@@ -20,8 +20,8 @@ const (
 	full
 )
 
-// patience is how many frees pass a live block by before one takes its slot.
-const patience = 16
+// maxMisses is how many frees find the slot's block live before one replaces it.
+const maxMisses = 16
 
 // fill ties the free block b to the slot of its class, if that is to be had.
 func (c *cache) fill(class uint8, b block) bool {
@@ -43,7 +43,7 @@ func (c *cache) fill(class uint8, b block) bool {
 func (s *slot) wanted() bool {
 	if s.state >= liveTag {
 		s.misses++
-		return s.misses%patience == 0
+		return s.misses%maxMisses == 0
 	}
 	return s.state == vacant
 }

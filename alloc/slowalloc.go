@@ -29,7 +29,7 @@ const offHeap = osmem.CanMap && !race.Enabled
 // distinct, non-nil block that must be freed like any other.
 //
 // Where Swift would crash, the error matches [ErrSize], [ErrAlignment],
-// [ErrLimit] or [ErrOutOfMemory].
+// [ErrLimit] or [ErrOutOfMemory]. The last says which shortages cannot be reported.
 func SlowAlloc(size, alignMask int) (p unsafe.Pointer, err error) {
 	inline.Body(func() {
 		if class, ok := classOf(size, alignMask); offHeap && ok && blockhook.Current.Load() == nil {
@@ -54,36 +54,54 @@ func SlowAlloc(size, alignMask int) (p unsafe.Pointer, err error) {
 					}
 				}
 				percpu.Unpin(pin)
-				p, err = allocCached(class, size)
+				p, _, err = allocCached(class, size)
 				return
 			}
 		}
-		p, err = allocSlow(size, alignMask)
+		p, _, err = allocSlow(size, alignMask)
 	})
 	return p, err
 }
 
-func allocSlow(size, mask int) (p unsafe.Pointer, err error) {
-	if err = checkRequest(size, mask); err != nil {
-		return nil, err
-	}
-	if limit.on.Load() {
-		p, err = allocLimited(size, mask)
-		if observer := blockhook.Current.Load(); observer != nil && err != nil {
-			observer.Flush()
-			p, err = allocLimited(size, mask)
-		}
+// SlowAllocZeroed is [SlowAlloc] for a block that holds zeros, as calloc is to
+// malloc. Pages that are fresh from the system are not written to, so they take no
+// memory until they are used. Swift has no counterpart.
+func SlowAllocZeroed(size, alignMask int) (p unsafe.Pointer, err error) {
+	fresh := false
+	if uintptr(size) < pageSize { // clearing it costs less than finding out
+		p, err = SlowAlloc(size, alignMask)
 	} else {
-		p, err = allocChecked(size, mask)
+		p, fresh, err = allocSlow(size, alignMask)
 	}
-	if observer := blockhook.Current.Load(); observer != nil && err == nil {
-		observer.Allocated(p, size, mask)
+	if err == nil && !fresh {
+		clear(unsafe.Slice((*byte)(p), size)) // the block has size bytes
 	}
 	return p, err
 }
 
+// allocSlow serves any request. Like the functions below it, it reports whether
+// the block is fresh: known to hold the zeros that the system gave it.
+func allocSlow(size, mask int) (p unsafe.Pointer, fresh bool, err error) {
+	if err = checkRequest(size, mask); err != nil {
+		return nil, false, err
+	}
+	if limit.on.Load() {
+		p, fresh, err = allocLimited(size, mask)
+		if observer := blockhook.Current.Load(); observer != nil && err != nil {
+			observer.Flush()
+			p, fresh, err = allocLimited(size, mask)
+		}
+	} else {
+		p, fresh, err = allocChecked(size, mask)
+	}
+	if observer := blockhook.Current.Load(); observer != nil && err == nil {
+		observer.Allocated(p, size, mask)
+	}
+	return p, fresh, err
+}
+
 // allocChecked serves any request that checkRequest has passed.
-func allocChecked(size, mask int) (unsafe.Pointer, error) {
+func allocChecked(size, mask int) (p unsafe.Pointer, fresh bool, err error) {
 	align := max(uintptr(mask+1), minAlign)
 	switch class, ok := classOf(max(size, 1), mask); {
 	case offHeap && ok:
@@ -91,7 +109,8 @@ func allocChecked(size, mask int) (unsafe.Pointer, error) {
 	case offHeap && uintptr(size)+max(align, unitSize)-unitSize <= maxRunUnits*unitSize:
 		return allocWhole(size, align)
 	}
-	return allocDirect(size, align)
+	p, err = allocDirect(size, align)
+	return p, true, err
 }
 
 // SlowDealloc consumes a block that [SlowAlloc] returned. It is

@@ -13,13 +13,16 @@ import (
 //
 //	1 | capacity - size       live
 //	0 | 1 | P                 tied to a slot of that P, which has its state
-//	0 | 0 | next free block   on its span's free list
-//	0 | 0 | anything          in a cache's stack
+//	0 | 0 | fresh | next      on its span's free list, before the block numbered next
+//	0 | 0 | fresh | anything  in a cache's stack
+//
+// A fresh block holds the zeros that the system gave it, and may not be resident.
 type tag uint16
 
 const (
 	liveTag    = 1 << 15
 	tiedTag    = 1 << 14
+	freshTag   = 1 << 13
 	tagSize    = 2
 	inlineTags = 16
 )
@@ -75,7 +78,7 @@ func (s *span) find(addr uintptr) (*tag, int) {
 
 // newSpan returns a span whose blocks are all on its free list.
 func newSpan(class uint8, units int, align uintptr) (*span, error) {
-	s, err := takeRun(units, align)
+	s, fresh, err := takeRun(units, align)
 	if err != nil {
 		return nil, err
 	}
@@ -85,8 +88,12 @@ func newSpan(class uint8, units int, align uintptr) (*span, error) {
 		s.tag0 = uint32(s.start()%segmentSize) + uint32(shape.blocks)*shape.size
 	}
 	tags := unsafe.Slice(tagAt(s.addr(), s.tag0), shape.blocks) // the shape leaves room for them
+	var flags tag
+	if fresh {
+		flags = freshTag
+	}
 	for i := range tags {
-		tags[i] = tag(i + 1)
+		tags[i] = flags | tag(i+1)
 	}
 	s.setClass(class)
 	return s, nil
@@ -116,15 +123,16 @@ func (s *span) dissolve() {
 }
 
 // allocWhole makes a block that is a span to itself, and is never cached.
-func allocWhole(size int, align uintptr) (unsafe.Pointer, error) {
+func allocWhole(size int, align uintptr) (p unsafe.Pointer, fresh bool, err error) {
 	units := max((size+unitSize-1)/unitSize, 1)
 	s, err := newSpan(wholeClass, units, align)
 	if err != nil {
-		return nil, memoryError(size, err)
+		return nil, false, memoryError(size, err)
 	}
+	fresh = s.tags[0]&freshTag != 0
 	s.tags[0] = liveTag | tag(units*unitSize-size)
 	countAnywhere(1, size)
-	return pointer(s.start()), nil
+	return pointer(s.start()), fresh, nil
 }
 
 func freeWhole(s *span, size int) {
@@ -182,7 +190,7 @@ func takeBlocks(class uint8, room []block) ([]block, error) {
 	start, size, tag0, free := s.start(), shape.size, s.tag0, uint32(s.free)
 	for i := n - 1; i >= 0; i-- {
 		b := block{addr: start + uintptr(free*size), tag: tag0 + free*tagSize}
-		room[i], free = b, uint32(*tagAt(start, b.tag))
+		room[i], free = b, uint32(*tagAt(start, b.tag)&^freshTag)
 	}
 	s.free = uint16(free)
 	if s.out += uint16(n); s.out == shape.blocks {
@@ -214,7 +222,9 @@ func (s *span) takeBack(blocks []block) (n int) {
 	start, length, tag0, free := s.start(), uintptr(s.units)*unitSize, s.tag0, s.free
 	for ; n < len(blocks) && blocks[n].addr-start < length; n++ {
 		offset := blocks[n].tag
-		*tagAt(start, offset), free = tag(free), uint16((offset-tag0)/tagSize)
+		t := tagAt(start, offset)
+		*t = *t&freshTag | tag(free)
+		free = uint16((offset - tag0) / tagSize)
 	}
 	s.free, s.out = free, s.out-uint16(n)
 	return n

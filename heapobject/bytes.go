@@ -18,16 +18,15 @@ type Bytes struct {
 // bytesAlignMask is what malloc gives.
 const bytesAlignMask = 15
 
-// NewBytes returns the only reference to n zeroed bytes outside the Go heap. Its
-// errors are those of [alloc.SlowAlloc]. The bytes must not hold Go pointers.
+// NewBytes returns the only reference to n zeroed bytes outside the Go heap. Pages
+// that are fresh from the system take no memory until they are used. Its errors are
+// those of [alloc.SlowAlloc]. The bytes must not hold Go pointers.
 func NewBytes(n int) (Ref[Bytes], error) {
-	p, err := alloc.SlowAlloc(n, bytesAlignMask)
+	p, err := alloc.SlowAllocZeroed(n, bytesAlignMask)
 	if err != nil {
 		return Ref[Bytes]{}, err
 	}
-	data := unsafe.Slice((*byte)(p), n) // the block has n bytes
-	clear(data)
-	return WrapBytes(data, slowDealloc), nil
+	return WrapBytes(unsafe.Slice((*byte)(p), n), slowDealloc), nil // the block has n bytes
 }
 
 func slowDealloc(data []byte) error {
@@ -56,14 +55,17 @@ func View(r Ref[Bytes], low, high int) Ref[Bytes] {
 	return New(Bytes{data: b.data[low:high], owner: r.Retain()})
 }
 
-// Data returns the bytes, which are valid while their handle is held. Appending
-// to the slice copies it.
+// Data returns the bytes, which are borrowed: they are valid while their handle is
+// held. After the last release it returns nil. Appending to the slice copies it.
 func (b *Bytes) Data() []byte { return b.data[:len(b.data):len(b.data)] }
 
 // Deinit gives the bytes back. Only the runtime calls it.
 func (b *Bytes) Deinit() error {
-	if b.release == nil {
+	// A *Bytes may outlive the object, and must not lead to the freed memory.
+	data, release := b.data, b.release
+	b.data, b.release = nil, nil
+	if release == nil {
 		return nil
 	}
-	return b.release(b.data)
+	return release(data)
 }

@@ -17,7 +17,13 @@ func Map(size, align uintptr) (Region, error) { return Region{}, errors.ErrUnsup
 func (Region) Unmap() {}
 
 // Discard has nothing to do, as there are no regions.
-func Discard(unsafe.Pointer, uintptr) {}
+func Discard(unsafe.Pointer, uintptr) error { return nil }
+
+// Decommit has nothing to do, as there are no regions.
+func Decommit(unsafe.Pointer, uintptr) error { return nil }
+
+// Commit has nothing to do, as there are no regions.
+func Commit(unsafe.Pointer, uintptr) error { return nil }
 
 // KeepPagesSmall has nothing to do, as there are no regions.
 func (Region) KeepPagesSmall() {}

@@ -44,6 +44,13 @@ func (r Region) Unmap() {
 	// Cutting a hole in a mapping fails once the process has too many of them.
 	// The memory can still go back, though its addresses cannot.
 	if unix.MunmapPtr(r.base, r.Size) != nil {
-		Discard(r.Start, r.Size)
+		_ = Discard(r.Start, r.Size) // there is nothing else to try
 	}
 }
+
+// Decommit gives whole pages of a Region back to the system. Unless it fails, they
+// need Commit before their next use, and then hold zeros.
+func Decommit(p unsafe.Pointer, size uintptr) error { return Discard(p, size) }
+
+// Commit is needed only on Windows.
+func Commit(unsafe.Pointer, uintptr) error { return nil }

@@ -20,9 +20,9 @@ func Map(size, align uintptr) (Region, error) {
 	}
 	// The addresses are outside the Go heap, so they can be made from integers.
 	r := Region{Start: unsafe.Add(nil, RoundUp(base, align)), Size: size, base: unsafe.Add(nil, base)}
-	if _, err := windows.VirtualAlloc(uintptr(r.Start), size, windows.MEM_COMMIT, windows.PAGE_READWRITE); err != nil {
+	if err := Commit(r.Start, size); err != nil {
 		r.Unmap()
-		return Region{}, os.NewSyscallError("VirtualAlloc", err)
+		return Region{}, err
 	}
 	return r, nil
 }
@@ -33,12 +33,25 @@ func (r Region) Unmap() {
 }
 
 // Discard gives the memory of whole pages of a Region back to the system. They
-// stay usable, and hold zeros, or their old contents if the system declined.
-func Discard(p unsafe.Pointer, size uintptr) {
-	_, _ = windows.VirtualAlloc(uintptr(p), size, windows.MEM_RESET, windows.PAGE_READWRITE)
+// stay usable and committed, and hold zeros or their old contents.
+func Discard(p unsafe.Pointer, size uintptr) error {
+	_, err := windows.VirtualAlloc(uintptr(p), size, windows.MEM_RESET, windows.PAGE_READWRITE)
 	// Unlocking pages that are not locked reports an error, and takes them out of
 	// the working set.
 	_ = windows.VirtualUnlock(uintptr(p), size)
+	return os.NewSyscallError("VirtualAlloc", err)
+}
+
+// Decommit gives whole pages of a Region back to the system. Unless it fails, they
+// need Commit before their next use, and then hold zeros.
+func Decommit(p unsafe.Pointer, size uintptr) error {
+	return os.NewSyscallError("VirtualFree", windows.VirtualFree(uintptr(p), size, windows.MEM_DECOMMIT))
+}
+
+// Commit makes whole pages of a Region usable.
+func Commit(p unsafe.Pointer, size uintptr) error {
+	_, err := windows.VirtualAlloc(uintptr(p), size, windows.MEM_COMMIT, windows.PAGE_READWRITE)
+	return os.NewSyscallError("VirtualAlloc", err)
 }
 
 // KeepPagesSmall is needed only on Linux.

@@ -2,9 +2,9 @@ package osmem
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"os"
-	"runtime"
 	"testing"
 	"unsafe"
 )
@@ -15,7 +15,7 @@ func TestTotal(t *testing.T) {
 	}
 }
 
-func TestMapAlignsAndDiscardKeepsNeighbours(t *testing.T) {
+func TestMapAlignsAndDecommitKeepsNeighbours(t *testing.T) {
 	if !CanMap {
 		t.Skip("no mapping on this system")
 	}
@@ -33,13 +33,16 @@ func TestMapAlignsAndDiscardKeepsNeighbours(t *testing.T) {
 		for i := range memory {
 			memory[i]++
 		}
-		Discard(unsafe.Add(r.Start, page), uintptr(page))
+		middle, size := unsafe.Add(r.Start, page), uintptr(page)
+		if err := errors.Join(Decommit(middle, size), Commit(middle, size)); err != nil {
+			t.Fatal(err)
+		}
 		ones := bytes.Repeat([]byte{1}, page)
 		if !bytes.Equal(memory[:page], ones) || !bytes.Equal(memory[2*page:], ones) {
-			t.Error("Discard changed its neighbours, or Map did not zero them")
+			t.Error("Decommit changed its neighbours, or Map did not zero them")
 		}
-		if runtime.GOOS != "windows" && memory[page] != 0 {
-			t.Error("Discard kept the page")
+		if memory[page] != 0 {
+			t.Error("Decommit kept the page")
 		}
 		r.Unmap()
 	}

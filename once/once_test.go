@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/swiftrt/swiftrt/internal/roots"
 	"github.com/swiftrt/swiftrt/internal/testutil"
@@ -43,6 +45,19 @@ func TestRacingCallersWait(t *testing.T) {
 			}
 		}
 	})
+}
+
+var bubbleToken once.Token
+
+// The fake clock moves only if the callers that wait count as blocked.
+func TestWaitInABubble(t *testing.T) {
+	for _, token := range []*once.Token{new(once.Token), &bubbleToken} {
+		synctest.Test(t, func(t *testing.T) {
+			if err := errors.Join(together(4, func(int) { token.Do(func() { time.Sleep(time.Hour) }) })...); err != nil {
+				t.Error(err)
+			}
+		})
+	}
 }
 
 type logger struct{}

@@ -6,8 +6,8 @@
 // with [ErrRecursive] where sync.Once and Swift hang. One that panics or calls
 // runtime.Goexit is never run again, and every later caller gets its failure.
 //
-// Only waits inside this package are seen. An initialiser that waits on a channel
-// or a lock, for a goroutine that needs its result, still deadlocks.
+// Only waits in this package and in a weak.Map are seen. An initialiser that waits
+// on a channel or a lock, for a goroutine that needs its result, still deadlocks.
 package once
 
 import (
@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 
 	"github.com/swiftrt/swiftrt/internal/trap"
+	"github.com/swiftrt/swiftrt/internal/waits"
 )
 
 // The package panics with errors that match these under errors.Is.
@@ -32,12 +33,13 @@ var (
 // A Token guards one initialisation. It is swift_once_t. The zero value is ready
 // for use, and a Token must not be copied after first use.
 type Token struct {
-	// done is set only after success. sync.Once counts a panic as done too.
+	// done is set only after success.
 	// It is not an atomic type, whose Load stays a call in a Lazy that is
 	// instantiated by a package that does not import sync/atomic.
 	done    uint32
-	once    sync.Once
-	failure any // what later callers panic with; written inside once
+	start   sync.Once   // chooses the caller that runs the initialiser
+	task    *waits.Task // that caller's, which the others wait for
+	failure any         // what they panic with; written before task finishes
 }
 
 // Do calls f if no call of Do on t has done so before, and otherwise waits for
@@ -66,14 +68,16 @@ func (t *Token) run(f func(), n name) {
 	if n.code == 0 {
 		panic(trap.New(ErrNoInitialiser, "%v is nil", n))
 	}
-	self := await(t)
-	defer self.leave(t)
-	t.once.Do(func() {
-		self.start(t, n)
+	first := false
+	t.start.Do(func() { first, t.task = true, waits.Start(ErrRecursive, n) })
+	if first {
+		defer t.task.Finish()
 		defer t.noteFailure(n)
 		f()
 		atomic.StoreUint32(&t.done, 1)
-	})
+		return
+	}
+	t.task.Wait()
 	if atomic.LoadUint32(&t.done) == 0 {
 		panic(t.failure)
 	}

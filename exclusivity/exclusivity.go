@@ -27,6 +27,8 @@
 package exclusivity
 
 import (
+	"unsafe"
+
 	"github.com/swiftrt/swiftrt/internal/goroutine"
 	"github.com/swiftrt/swiftrt/internal/inline"
 )
@@ -65,7 +67,7 @@ func Begin[T any](p *T, kind Kind) (a Access) {
 	// leaves no room for a function shared with BeginIn.
 	inline.Body(func() {
 		here := goroutine.Here()
-		a = setOf(here).open(p, spanOf(p), kind)
+		a = setOf(here).open(p, unsafe.Sizeof(*p), spanOf(p), kind)
 		here.Record(&a.entry.site)
 	})
 	return a
@@ -80,7 +82,7 @@ var _ = Begin[int]
 func BeginIn[T any](set *AccessSet, p *T, kind Kind) (a Access) {
 	inline.Body(func() {
 		here := goroutine.Here()
-		a = set.open(p, spanOf(p), kind)
+		a = set.open(p, unsafe.Sizeof(*p), spanOf(p), kind)
 		here.Record(&a.entry.site)
 	})
 	return a
@@ -90,7 +92,7 @@ func BeginIn[T any](set *AccessSet, p *T, kind Kind) (a Access) {
 // [AccessSet.Open] cite at in place of the calling line. It copies *at. If at is
 // nil, the position is unknown.
 func BeginAt[T any](set *AccessSet, p *T, kind Kind, at *Position) Access {
-	return set.openAt(p, spanOf(p), kind, at)
+	return set.openAt(p, unsafe.Sizeof(*p), spanOf(p), kind, at)
 }
 
 // End closes the access. Accesses may end in any order. It panics with
@@ -124,8 +126,16 @@ func (a Access) endSlow() {
 //
 //go:noinline
 func With[T any](p *T, kind Kind, f func(*T)) {
-	a := beginScoped(p, spanOf(p), kind)
-	defer a.entry.set.End(a)
+	here := goroutine.Here()
+	a := setOf(here).open(p, unsafe.Sizeof(*p), spanOf(p), kind)
+	here.Mark(&a.entry.site)
+	defer func() {
+		if a.entry.serial == a.serial {
+			a.entry.close()
+		} else {
+			a.entry.set.endSlow(a)
+		}
+	}()
 	f(p)
 }
 
@@ -134,7 +144,7 @@ func With[T any](p *T, kind Kind, f func(*T)) {
 //
 // It is swift_beginAccess, without tracking.
 func Check[T any](p *T, kind Kind) {
-	inline.Body(func() { setOf(goroutine.Here()).check(p, spanOf(p), kind) })
+	inline.Body(func() { setOf(goroutine.Here()).check(p, unsafe.Sizeof(*p), spanOf(p), kind) })
 }
 
 var sets goroutine.Local[AccessSet]
@@ -160,13 +170,3 @@ func setOf(here goroutine.Caller) (s *AccessSet) {
 
 //go:noinline
 func setOfSlow(here goroutine.Caller) *AccessSet { return sets.Get(here, newSet) }
-
-// beginScoped serves With, which package property may have called.
-//
-//go:noinline
-func beginScoped(v any, span wordSet, kind Kind) Access {
-	here := goroutine.Here()
-	a := setOf(here).open(v, span, kind)
-	here.RecordOuter(&a.entry.site)
-	return a
-}

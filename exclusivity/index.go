@@ -21,12 +21,12 @@ func (x *index) add(e *entry) {
 	}
 	x.newest = e
 	x.words |= e.words
-	x.variables.add(e.variable, e.kind)
+	x.variables.add(e.use)
 }
 
 // remove closes an entry that add took.
 func (x *index) remove(e *entry) {
-	x.variables.remove(e.variable, e.kind)
+	x.variables.remove(e.use)
 	if e.older != nil {
 		e.older.newer = e.newer
 	}
@@ -72,51 +72,50 @@ type variableTable struct {
 }
 
 type slot struct {
-	variable any
-	size     uintptr
-	count    int // 0 in an empty slot
-	kind     Kind
+	use
+	count int // 0 in an empty slot
 }
 
 func scaleOf(size uintptr) int { return bits.Len(uint(max(size, 1) - 1)) }
 
-// start returns where the search for the variables of a block begins.
+// start returns where the search for the variables of a block begins. Neighbouring
+// blocks get nearby slots, because a recursion's variables tend to be neighbours and
+// a large table does not fit the processor's cache. Gaps keep each search short.
 func (t *variableTable) start(block uintptr, scale int) int {
-	const golden = 0x9e3779b97f4a7c15
-	hash := (uint64(block) + uint64(scale)<<48) * golden
+	const golden, neighbours, gap = 0x9e3779b97f4a7c15, 32, 3
+	hash := (uint64(block/neighbours) + uint64(scale)<<48) * golden
 	hash = (hash ^ hash>>32) * golden
-	return int(hash>>33) & (len(t.slots) - 1)
+	return int(uintptr(hash>>32)+block%neighbours*gap) & (len(t.slots) - 1)
 }
 
 // home returns where the search for a variable begins.
-func (t *variableTable) home(v any, size uintptr) int {
-	scale := scaleOf(size)
-	return t.start(address(v)>>scale, scale)
+func (t *variableTable) home(u use) int {
+	scale := scaleOf(u.size)
+	return t.start(address(u.variable)>>scale, scale)
 }
 
 func (t *variableTable) next(i int) int { return (i + 1) & (len(t.slots) - 1) }
 
 // find returns the variable's slot, or the empty one that would become it.
-func (t *variableTable) find(v any, size uintptr, kind Kind) int {
-	for i := t.home(v, size); ; i = t.next(i) {
-		if s := &t.slots[i]; s.count == 0 || address(s.variable) == address(v) && s.kind == kind && s.variable == v {
+func (t *variableTable) find(u use) int {
+	for i := t.home(u); ; i = t.next(i) {
+		if s := &t.slots[i]; s.count == 0 || address(s.variable) == address(u.variable) && s.use == u {
 			return i
 		}
 	}
 }
 
-func (t *variableTable) add(v any, kind Kind) {
+func (t *variableTable) add(u use) {
 	if 2*t.used >= len(t.slots) {
 		t.grow()
 	}
-	size := sizeOf(v)
-	s := &t.slots[t.find(v, size, kind)]
+	s := &t.slots[t.find(u)]
 	if s.count == 0 {
-		s.variable, s.size, s.kind = v, size, kind
+		s.use = u
 		t.used++
-		t.scales |= 1 << scaleOf(size)
-		if kind == Modify {
-			t.modifiedScales |= 1 << scaleOf(size)
+		t.scales |= 1 << scaleOf(u.size)
+		if u.kind == Modify {
+			t.modifiedScales |= 1 << scaleOf(u.size)
 		}
 	}
 	s.count++
@@ -127,13 +126,13 @@ func (t *variableTable) grow() {
 	t.slots = make([]slot, max(4*maxStack, 2*len(old)))
 	for _, s := range old {
 		if s.count != 0 {
-			t.slots[t.find(s.variable, s.size, s.kind)] = s
+			t.slots[t.find(s.use)] = s
 		}
 	}
 }
 
-func (t *variableTable) remove(v any, kind Kind) {
-	hole := t.find(v, sizeOf(v), kind)
+func (t *variableTable) remove(u use) {
+	hole := t.find(u)
 	if t.slots[hole].count--; t.slots[hole].count > 0 {
 		return
 	}
@@ -141,7 +140,7 @@ func (t *variableTable) remove(v any, kind Kind) {
 	// pass the hole moves into it.
 	mask := len(t.slots) - 1
 	for i := t.next(hole); t.slots[i].count != 0; i = t.next(i) {
-		if s := &t.slots[i]; (i-t.home(s.variable, s.size))&mask >= (i-hole)&mask {
+		if s := &t.slots[i]; (i-t.home(s.use))&mask >= (i-hole)&mask {
 			t.slots[hole], hole = *s, i
 		}
 	}
@@ -180,8 +179,4 @@ func (t *variableTable) conflicts(v any, size uintptr, kind Kind) bool {
 		}
 	}
 	return false
-}
-
-func (s *slot) conflicts(v any, size uintptr, kind Kind) bool {
-	return (kind == Modify || s.kind == Modify) && overlap(s.variable, s.size, v, size)
 }

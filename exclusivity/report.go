@@ -100,7 +100,7 @@ func (e *entry) info() Info {
 	if e.site == (goroutine.Site{}) {
 		return describe(e.variable, e.kind, e.position)
 	}
-	return describe(e.variable, e.kind, positionOf(e.site.Frame(isUsers)))
+	return describe(e.variable, e.kind, positionOf(e.site.Frame(e.owner, isUsers)))
 }
 
 func describe(v any, kind Kind, at Position) Info {

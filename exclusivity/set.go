@@ -48,11 +48,10 @@ const indexed = 1 << 63
 
 // An entry holds one access after another.
 type entry struct {
-	variable any     // a pointer, which keeps the variable's address its own; nil when closed
-	serial   uint64  // how many accesses have left this entry
-	words    wordSet // the variable's
-	below    wordSet // covers every older open access, so that most new ones need no search
-	kind     Kind
+	use            // its variable is nil when the entry is closed
+	serial uint64  // how many accesses have left this entry
+	words  wordSet // the variable's
+	below  wordSet // covers every older open access, so that most new ones need no search
 
 	set   *AccessSet // these two never change, so any goroutine may read them
 	owner goroutine.Owner
@@ -75,37 +74,33 @@ func (e *entry) covered() wordSet {
 	return e.below
 }
 
-func (e *entry) conflicts(v any, size uintptr, kind Kind) bool {
-	return (kind == Modify || e.kind == Modify) && e.isOpen() && overlap(e.variable, sizeOf(e.variable), v, size)
-}
-
 // open begins an access to the variable that the pointer v points at. The caller
 // fills in the entry's site.
-func (s *AccessSet) open(v any, span wordSet, kind Kind) (a Access) {
+func (s *AccessSet) open(v any, size uintptr, span wordSet, kind Kind) (a Access) {
 	inlinePart(func() {
 		start := address(v)
 		e, words := s.top, span.at(start)
 		if e == nil || e.isOpen() || e.below&words != 0 || start == 0 {
-			e = s.push(v, words, kind)
+			e = s.push(v, size, words, kind)
 		}
-		e.variable, e.words, e.kind = v, words, kind
+		e.variable, e.size, e.words, e.kind = v, size, words, kind
 		a = Access{e, e.serial}
 	})
 	return a
 }
 
 // push checks a new access, and returns a closed top entry for it.
-func (s *AccessSet) push(v any, words wordSet, kind Kind) *entry {
+func (s *AccessSet) push(v any, size uintptr, words wordSet, kind Kind) *entry {
 	depth := s.openDepth()
 	below := s.coveredAt(depth)
 	if below&words != 0 || depth >= len(s.stack) || address(v) == 0 {
-		return s.pushSlow(v, words, kind)
+		return s.pushSlow(v, size, words, kind)
 	}
 	return s.setTop(depth, below)
 }
 
-func (s *AccessSet) pushSlow(v any, words wordSet, kind Kind) *entry {
-	s.search(v, words, kind, nil)
+func (s *AccessSet) pushSlow(v any, size uintptr, words wordSet, kind Kind) *entry {
+	s.search(v, size, words, kind, nil)
 	return s.pushChecked()
 }
 
@@ -119,30 +114,30 @@ func (s *AccessSet) pushChecked() *entry {
 }
 
 // openAt is open for an access whose position is given.
-func (s *AccessSet) openAt(v any, span wordSet, kind Kind, at *Position) Access {
+func (s *AccessSet) openAt(v any, size uintptr, span wordSet, kind Kind, at *Position) Access {
 	if at == nil {
 		at = &Position{}
 	}
 	words := span.at(address(v))
-	s.search(v, words, kind, at)
+	s.search(v, size, words, kind, at)
 	e := s.pushChecked()
-	e.variable, e.words, e.kind = v, words, kind
+	e.variable, e.size, e.words, e.kind = v, size, words, kind
 	e.site, e.position = goroutine.Site{}, *at
 	return Access{e, e.serial}
 }
 
 // check is open for an access that is not tracked.
-func (s *AccessSet) check(v any, span wordSet, kind Kind) {
+func (s *AccessSet) check(v any, size uintptr, span wordSet, kind Kind) {
 	inlinePart(func() {
 		start := address(v)
 		if words := span.at(start); start == 0 || s.top != nil && s.top.covered()&words != 0 {
-			s.checkSlow(v, words, kind)
+			s.checkSlow(v, size, words, kind)
 		}
 	})
 }
 
-func (s *AccessSet) checkSlow(v any, words wordSet, kind Kind) {
-	s.search(v, words, kind, nil)
+func (s *AccessSet) checkSlow(v any, size uintptr, words wordSet, kind Kind) {
+	s.search(v, size, words, kind, nil)
 	if depth := s.openDepth(); depth < s.depth {
 		s.setTop(depth, s.coveredAt(depth)) // forget the words of closed entries, for the next check's sake
 	}
@@ -229,17 +224,17 @@ func (s *AccessSet) moveToIndex(open []*entry) {
 
 // search panics if an access to the variable that v points at may not begin. The
 // message cites at for that access, or the calling line if at is nil.
-func (s *AccessSet) search(v any, words wordSet, kind Kind, at *Position) {
+func (s *AccessSet) search(v any, size uintptr, words wordSet, kind Kind, at *Position) {
 	if address(v) == 0 {
 		panic(nilVariable(v))
 	}
 	for i := s.depth - 1; i >= 0; i-- {
-		if e := s.stack[i]; e.words&words != 0 && (kind == Modify || e.kind == Modify) && e.conflicts(v, sizeOf(v), kind) {
+		if e := s.stack[i]; e.isOpen() && e.clashes(address(v), size, kind) && e.conflicts(v, size, kind) {
 			panic(conflict(e, v, kind, at))
 		}
 	}
 	if s.older != nil && s.older.words&words != 0 {
-		if e := s.older.conflict(v, sizeOf(v), kind); e != nil {
+		if e := s.older.conflict(v, size, kind); e != nil {
 			panic(conflict(e, v, kind, at))
 		}
 	}

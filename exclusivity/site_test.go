@@ -68,6 +68,34 @@ func TestSites(t *testing.T) {
 	}
 }
 
+//go:noinline
+func descend(depth int, f func()) {
+	if depth == 0 {
+		f()
+	} else {
+		descend(depth-1, f)
+	}
+}
+
+// With finds its line only when asked, on a stack that may have moved by then.
+func TestWithsSiteFromFarAbove(t *testing.T) {
+	var cells [100]int
+	var nest func(i int)
+	nest = func(i int) {
+		if i < len(cells) {
+			exclusivity.With(&cells[i], modify, func(*int) { nest(i + 1) })
+		} else {
+			descend(5000, func() { exclusivity.Check(&siteVar, read) })
+		}
+	}
+	var at string
+	err := testutil.Recover(func() {
+		at = nextLine()
+		exclusivity.With(&siteVar, modify, func(*int) { nest(0) })
+	})
+	testutil.WantPanic(t, func() { panic(err) }, exclusivity.ErrConflict, "Previous access (a modification) started at "+at)
+}
+
 func TestBeginAt(t *testing.T) {
 	var set exclusivity.AccessSet
 	for _, c := range []struct {

@@ -6,8 +6,8 @@ import (
 	"unsafe"
 )
 
-// A variable is kept as a pointer in an interface, which gives its address, its
-// size and its type in two words.
+// A variable is kept as a pointer in an interface, which gives its address and
+// its type in two words.
 
 // address returns the pointer in v as a number. It is never converted back, and
 // it stays valid because v has escaped to the heap, where nothing moves.
@@ -18,17 +18,29 @@ func address(v any) uintptr {
 
 func typeOf(v any) reflect.Type { return reflect.TypeOf(v).Elem() }
 
-func sizeOf(v any) uintptr { return typeOf(v).Size() }
-
-// overlap reports whether two variables share memory.
-func overlap(a any, sizeA uintptr, b any, sizeB uintptr) bool {
-	startA, startB := address(a), address(b)
-	return max(startA, startB) < min(startA+sizeA, startB+sizeB) && !separateProperties(a, b)
-}
+// overlap reports whether two runs of bytes have one in common.
+func overlap(a, sizeA, b, sizeB uintptr) bool { return max(a, b) < min(a+sizeA, b+sizeB) }
 
 // separateProperties reports whether a and b count as apart wherever they lie.
 func separateProperties(a, b any) bool {
 	return a != b && (isProperty(typeOf(a)) || isProperty(typeOf(b)))
+}
+
+// A use is one kind of access to one variable.
+type use struct {
+	variable any // a pointer, which keeps the variable's address its own
+	size     uintptr
+	kind     Kind
+}
+
+// conflicts reports whether an access to the variable that v points at may not overlap u.
+func (u *use) conflicts(v any, size uintptr, kind Kind) bool {
+	return u.clashes(address(v), size, kind) && !separateProperties(u.variable, v)
+}
+
+// clashes is the quick part of conflicts, which a loop can inline.
+func (u *use) clashes(start, size uintptr, kind Kind) bool {
+	return (kind == Modify || u.kind == Modify) && overlap(address(u.variable), u.size, start, size)
 }
 
 // isProperty reports whether t wraps one stored property. A struct that is being

@@ -91,18 +91,11 @@ func (o Owner) IsCalling() bool {
 	return d.low <= at && at < d.high && word(unsafe.Pointer(d), idOffset) == o.ID
 }
 
-// A Site is a few return addresses, innermost first. Any that follow the one into
-// runtime.goexit are stale. Record writes the first four, which are few enough that
-// it never leaves the Go frames of a cgo callback. RecordOuter writes a zero, and
-// then the rest.
-type Site [8]uintptr
-
-func (s *Site) calls() []uintptr {
-	if s[0] == 0 {
-		return s[1:]
-	}
-	return s[:4]
-}
+// A Site says where a call was made. After Record it is four return addresses,
+// innermost first, which are few enough never to leave the Go frames of a cgo
+// callback. Any that follow the one into runtime.goexit are stale. After Mark it is
+// a zero, and then how deep in the stack the marked frame lies.
+type Site [4]uintptr
 
 // Record notes the call of Here and the three calls that led to it.
 func (c Caller) Record(s *Site) {
@@ -116,20 +109,36 @@ func (c Caller) Record(s *Site) {
 	}
 }
 
-// RecordOuter is Record from two calls further out, and goes on further, past the
-// wrappers that interfaces, method values and generics add. Neither the function
-// that called Here nor its caller may be inlined, or be a goroutine's first.
-func (c Caller) RecordOuter(s *Site) {
-	// Beyond a cgo callback a parent may be any number, so only one that lies further
-	// up this stack is followed. The loop makes no call, so the stack stays put.
-	f, last := c.frame.parent, (*stackBounds)(c.descriptor).high-unsafe.Sizeof(frame{})
-	s[0], s[1] = 0, f.pc
-	for i := 2; i < len(s); i++ {
+// Mark is a cheaper Record that sees more calls, for a site that is read only until
+// the function that called Here returns. That function must not be inlined.
+func (c Caller) Mark(s *Site) { s[0], s[1] = 0, c.depth() }
+
+// depth is the frame's distance from the base of its stack, which stays the same
+// when the stack moves.
+func (c Caller) depth() uintptr {
+	return (*stackBounds)(c.descriptor).high - uintptr(unsafe.Pointer(c.frame))
+}
+
+// calls returns the return addresses of a site that owner noted, up to any zero.
+func (s *Site) calls(owner Owner) []uintptr {
+	if s[0] != 0 {
+		return s[:]
+	}
+	if owner.ID != ID() { // another goroutine's stack cannot be read
+		return nil
+	}
+	pcs, c := make([]uintptr, maxCalls), Here()
+	// The marked frame is still on this stack. Beyond a cgo callback a parent may be
+	// any number, so only one that lies further up this stack is followed. The loop
+	// makes no call, so the stack stays put.
+	f := (*frame)(unsafe.Add(unsafe.Pointer(c.frame), c.depth()-s[1]))
+	last := (*stackBounds)(c.descriptor).high - unsafe.Sizeof(frame{})
+	for i := range pcs {
+		pcs[i] = f.pc
 		if at := uintptr(unsafe.Pointer(f.parent)); at <= uintptr(unsafe.Pointer(f)) || at > last {
-			s[i] = 0
-			return
+			break
 		}
 		f = f.parent
-		s[i] = f.pc
 	}
+	return pcs
 }

@@ -26,13 +26,13 @@ func (o Owner) IsCalling() bool { return o.ID == ID() }
 // each inlined call takes one too.
 type Site [8]uintptr
 
-func (s *Site) calls() []uintptr { return s[:] }
+func (s *Site) calls(Owner) []uintptr { return s[:] }
 
 // Record notes the calls that are under way.
 func (Caller) Record(s *Site) { clear(s[runtime.Callers(2, s[:]):]) }
 
-// RecordOuter is Record from two calls further out.
-func (Caller) RecordOuter(s *Site) { clear(s[runtime.Callers(4, s[:]):]) }
+// Mark is Record without the function that called Here.
+func (Caller) Mark(s *Site) { clear(s[runtime.Callers(3, s[:]):]) }
 
 // A Local holds a T for each goroutine that asks. Its zero value is ready for
 // use, and it must not be copied.

@@ -5,10 +5,13 @@ import (
 	"slices"
 )
 
+// maxCalls is how many calls are searched for a frame.
+const maxCalls = 32
+
 // Frame returns the innermost frame, inlined or not, that accept takes, or the
-// zero Frame.
-func (s Site) Frame(accept func(file string) bool) runtime.Frame {
-	pcs := append(s.calls(), 0) // s is a copy
+// zero Frame. owner is the goroutine that marked s, if one did.
+func (s Site) Frame(owner Owner, accept func(file string) bool) runtime.Frame {
+	pcs := append(s.calls(owner), 0) // s is a copy
 	// CallersFrames expands the calls inlined at an address only if another
 	// follows it, so the zero stays.
 	return firstFrame(pcs[:slices.Index(pcs, 0)+1], accept)
@@ -16,7 +19,7 @@ func (s Site) Frame(accept func(file string) bool) runtime.Frame {
 
 // CallerFrame is Site.Frame for the calls that are under way now.
 func CallerFrame(accept func(file string) bool) runtime.Frame {
-	var pcs [32]uintptr
+	var pcs [maxCalls]uintptr
 	return firstFrame(pcs[:runtime.Callers(2, pcs[:])], accept)
 }
 

@@ -23,10 +23,10 @@ func TestInlining(t *testing.T) {
 	}
 	want := map[string][]string{
 		"main.strong":   nil,
-		"main.element":  {"cow.(*Array", "object.Assign"},
+		"main.element":  {"cow.(*Array", "object.Destroy"},
 		"main.embedded": {"refcount.(*Counts).releaseSlow", "refcount.(*Counts).retainSlow"},
 		"main.loads":    {"object.(*Header).newOwner", "object.Unowned.Load", "object.Weak.loadSlow"},
-		"main.create":   {"metadata.Of", "object.AllocObject"},
+		"main.create":   {"heapobject.New"},
 	}
 
 	name := regexp.MustCompile(`^(?:[^[ ]*/)?([^[ ]*)`)

@@ -58,7 +58,7 @@ type subject struct {
 	ref     heapobject.Ref[instance]   // borrowed, and stale in the end
 	unowned weak.Unowned[instance]     // borrowed too
 	handles []heapobject.Ref[instance] // as the library returned them, for single releases
-	side    *refcount.SideTable
+	weak    weak.Ref[instance]         // borrowed too; it leads to the side table
 	shown   string
 }
 
@@ -107,17 +107,23 @@ func (m *machine) finish(result string) {
 	m.outcomes = append(m.outcomes, result)
 }
 
+// follow keeps an uncounted copy of a weak reference that has just been made.
+func (s *subject) follow(w weak.Ref[instance]) {
+	if !w.IsNil() {
+		s.weak = w //arc:ignore the subject keeps uncounted copies
+	}
+}
+
 func (s *subject) describe() string {
 	now := heapobject.Snapshot(s.ref)
-	if now.State == refcount.Dead && s.side != nil {
-		now = s.side.Snapshot() // only weak references lead to it now
+	if now.State == refcount.Dead {
+		now = s.weak.Snapshot() // only weak references lead to a recycled object's side table now
 	}
-	s.side = now.SideTable
 	text := now.State.String()
 	if now.Bits != 0 {
 		text += fmt.Sprintf(":%#x", uint64(now.Bits))
 	}
-	if now.SideTable != nil {
+	if now.HasSideTable {
 		text += fmt.Sprintf(":weak=%d", now.Weak)
 	}
 	return text
@@ -209,8 +215,10 @@ func (m *machine) performWeak(op string, w *weak.Ref[instance], from string) str
 	switch op {
 	case "init":
 		*w = weak.Make(m.objects.at(from).ref)
+		m.objects.at(from).follow(*w)
 	case "assign":
 		w.Store(m.objects.at(from).ref)
+		m.objects.at(from).follow(*w)
 	case "copyinit":
 		*w = m.weaks.at(from).Retain()
 	case "copyassign":

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
@@ -20,8 +19,8 @@ import (
 // that it is shared. Goroutines may each write an Array of their own that shares
 // storage with the others. The zero value is empty, and owns nothing.
 //
-// An index out of range panics with [heapobject.ErrRange], and releases the
-// element that the call was to consume.
+// An index out of range panics with [heapobject.ErrRange]. A call that panics releases
+// the element that it was to consume.
 type Array[T any] struct {
 	_ [0]func(T)
 	s object.Strong // to a storage[T]
@@ -31,6 +30,15 @@ type Array[T any] struct {
 //
 //arc:consumes elements
 func Of[T any](elements ...T) (a Array[T]) {
+	w := object.ElementWitnessesFor[T]()
+	for i := 0; i < len(elements) && (w.Dynamic || w.Err != nil); i++ {
+		if err := object.Refusal(w, &elements[i]); err != nil {
+			for _, v := range elements {
+				object.Discard(w, v)
+			}
+			panic(err)
+		}
+	}
 	if len(elements) > 0 {
 		s := a.writable(len(elements))
 		s.elements = append(s.elements, elements...)
@@ -55,25 +63,20 @@ func (a Array[T]) At(i int) T {
 func (a *Array[T]) Set(i int, v T) {
 	inline.Body(func() {
 		s := (*storage[T])(a.s.UniquePayload())
-		if s == nil || uint(i) >= uint(len(s.elements)) {
+		if s == nil || uint(i) >= uint(len(s.elements)) || s.dynamic {
 			s = a.setSlow(i, v)
 		}
 		if s.trivial {
 			s.elements[i] = v
 		} else {
-			object.Assign(s.kind.layout, &s.elements[i], v)
+			v, s.elements[i] = s.elements[i], v
+			object.Destroy(s.kind.Witnesses, v)
 		}
 	})
 }
 
 // setSlow returns the storage that Set is to write to.
-func (a *Array[T]) setSlow(i int, v T) *storage[T] {
-	if uint(i) >= uint(len((*storage[T])(a.s.PayloadOr(noStorage)).elements)) {
-		heapobject.Destroy(&v)
-		panic(indexFault(a.s, i, (*T)(nil)))
-	}
-	return a.writable(0)
-}
+func (a *Array[T]) setSlow(i int, v T) *storage[T] { return a.accept(&v, 0, func() { a.At(i) }) }
 
 // Modify lends element i to f to change in place, like passing &a[i] as inout. If
 // f uses the array, that use or the end of Modify panics with [ErrOverlap].
@@ -84,7 +87,7 @@ func (a *Array[T]) Modify(i int, f func(*T)) {
 		s = a.writable(0)
 	}
 	held := a.s
-	a.s = lent
+	a.s, s.lent = lent, true
 	defer func() {
 		if a.s, held = held, a.s; held != lent { // f has released the array, or assigned to it
 			held.Release(object.ReleaseSlow)
@@ -100,8 +103,8 @@ func (a *Array[T]) Modify(i int, f func(*T)) {
 func (a *Array[T]) Append(v T) {
 	inline.Body(func() {
 		s := (*storage[T])(a.s.UniquePayload())
-		if s == nil || len(s.elements) == cap(s.elements) {
-			s = a.writable(1)
+		if s == nil || len(s.elements) == cap(s.elements) || s.dynamic {
+			s = a.accept(new(v), 1, nil)
 		}
 		n := len(s.elements)
 		s.elements = s.elements[:n+1]
@@ -113,14 +116,14 @@ func (a *Array[T]) Append(v T) {
 //
 //arc:consumes v
 func (a *Array[T]) Insert(i int, v T) {
-	if uint(i) > uint(a.Len()) {
-		heapobject.Destroy(&v)
+	s := a.accept(&v, 1, func() {
 		if i < 0 {
 			panic(rangeFault("Negative Array index is out of range", a.s, i, (*T)(nil)))
 		}
-		panic(rangeFault("Array index is out of range", a.s, i, (*T)(nil)))
-	}
-	s := a.writable(1)
+		if i > a.Len() {
+			panic(rangeFault("Array index is out of range", a.s, i, (*T)(nil)))
+		}
+	})
 	s.elements = slices.Insert(s.elements, i, v)
 }
 

@@ -141,16 +141,6 @@ func TestMisuseLosesNothing(t *testing.T) {
 	})
 }
 
-func TestPointersAreNotOwned(t *testing.T) {
-	live := 0
-	r := newItem(1, &live)
-	defer r.Release()
-	a := cow.Of(&r)
-	if a.Release(); live != 1 {
-		t.Error("released through a pointer")
-	}
-}
-
 func TestOnlySharedWritesCopy(t *testing.T) {
 	if race.Enabled {
 		t.Skip("race builds reuse nothing")

@@ -8,17 +8,26 @@ import (
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/layout"
+	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
-	"github.com/swiftrt/swiftrt/internal/roots"
 	"github.com/swiftrt/swiftrt/metadata"
 )
 
 // storage is the class of the object that arrays share. Its shape is the same for
 // every T, so a storage with no elements can stand in for one of any type.
 type storage[T any] struct {
-	elements []T `arc:"elements"` // zero beyond its length, if T has pointers
+	elements []T `arc:"storage"` // zero beyond its length, if T has pointers
 	kind     *kind[T]
 	trivial  bool // T holds no handles
+	dynamic  bool // each new element must be admitted
+	lent     bool // a user has had an address in elements, so they are never cleared or reused
+}
+
+// ClassRole implements class.Private.
+func (*storage[T]) ClassRole() (class.Role, string) {
+	return class.ArrayStorage, "Array[" + names.Type(reflect.TypeFor[T]()) + "]"
 }
 
 var (
@@ -37,43 +46,46 @@ const (
 
 // A kind is what all arrays of one element type share.
 type kind[T any] struct {
-	object.Entry
-	layout *object.Layout
-	pooled [maxPooledShift + 2]atomic.Pointer[object.Class] // by the log of the capacity; the last stays nil
+	*object.Witnesses                                                 // of an element
+	pooled            [maxPooledShift + 2]atomic.Pointer[class.Class] // by the log of the capacity; the last stays nil
 }
 
-var kinds object.Cache // of *kind[T]
+var kinds class.Cache[byte] // each is the kind of its key's type
 
 func kindOf[T any]() *kind[T] {
-	key := object.KeyOf((*T)(nil))
+	key := class.KeyOf((*T)(nil))
 	if k := kinds.Get(key); k != nil {
-		return (*kind[T])(k)
+		return (*kind[T])(unsafe.Pointer(k))
 	}
-	k := &kind[T]{layout: object.LayoutFor[T]()}
-	return (*kind[T])(kinds.Add(key, &k.Entry))
+	k := &kind[T]{Witnesses: object.ElementWitnessesFor[T]()}
+	return (*kind[T])(unsafe.Pointer(kinds.Add(key, (*byte)(unsafe.Pointer(k)))))
 }
 
 // classFor returns the pooled class with room for n elements, n > 0, or nil if it
 // has not been made or there is none.
-func (k *kind[T]) classFor(n int) *object.Class {
+func (k *kind[T]) classFor(n int) *class.Class {
 	return k.pooled[min(bits.Len(uint(n-1)), maxPooledShift+1)].Load()
 }
 
 // allocateSlow returns storage with room for n elements, where classFor gave nil.
 func (k *kind[T]) allocateSlow(n int) object.Strong {
 	empty := func(capacity int) storage[T] {
-		return storage[T]{make([]T, 0, capacity), k, len(k.layout.Fields) == 0}
+		return storage[T]{elements: make([]T, 0, capacity), kind: k, trivial: k.Trivial, dynamic: k.Dynamic}
 	}
 	size, shift := unsafe.Sizeof(*new(T)), bits.Len(uint(n-1))
 	if shift > maxPooledShift || uint64(size)<<shift > maxPooledBytes {
 		return object.Unwrap(heapobject.New(empty(n)))
 	}
-	// A metadata.Class is the runtime's record and nothing else.
-	class := (*object.Class)(unsafe.Pointer(metadata.Of[storage[T]]()))
-	k.pooled[shift].CompareAndSwap(nil, object.Variant(class, size<<shift,
+	hasPointers := layout.HasPlainPointers(reflect.TypeFor[T]())
+	k.pooled[shift].CompareAndSwap(nil, object.Variant((*class.Public)(metadata.Of[storage[T]]()).Record(), size<<shift,
 		func(s *storage[T]) { *s = empty(1 << shift) },
-		func(s unsafe.Pointer) { clear((*storage[T])(s).elements) },
-		!roots.HasPointers(reflect.TypeFor[T]())))
+		func(p unsafe.Pointer) (reusable bool) {
+			s := (*storage[T])(p)
+			if hasPointers && !s.lent {
+				clear(s.elements)
+			}
+			return !s.lent
+		}))
 	return object.AllocObject(k.classFor(n))
 }
 
@@ -95,6 +107,22 @@ func element(s object.Strong, i int, static any, fault func(object.Strong, int, 
 	return p
 }
 
+// accept is writable for a call that consumes *v, which it releases if it panics.
+// check, if not nil, panics if the call's index is out of range.
+func (a *Array[T]) accept(v *T, extra int, check func()) (s *storage[T]) {
+	w := object.ElementWitnessesFor[T]()
+	object.Admit(w, v)
+	defer func() {
+		if s == nil {
+			object.Discard(w, *v)
+		}
+	}()
+	if check != nil {
+		check()
+	}
+	return a.writable(extra)
+}
+
 // writable returns storage that a alone holds, with room for extra more elements.
 func (a *Array[T]) writable(extra int) *storage[T] {
 	old := (*storage[T])(a.s.PayloadOr(noStorage))
@@ -105,7 +133,7 @@ func (a *Array[T]) writable(extra int) *storage[T] {
 		}
 		k = kindOf[T]()
 	}
-	n, capacity, unique := len(old.elements), cap(old.elements), !a.s.IsShared() && a.s.IsUnique(object.IsUniqueSlow)
+	n, capacity, unique := len(old.elements), cap(old.elements), a.s.IsUnique(object.IsUniqueSlow)
 	switch {
 	case extra > capacity-n:
 		capacity = max(n+extra, capacity+min(capacity, math.MaxInt-capacity))
@@ -116,8 +144,8 @@ func (a *Array[T]) writable(extra int) *storage[T] {
 	}
 
 	var fresh object.Strong
-	if class := k.classFor(capacity); class != nil {
-		fresh = object.AllocObject(class)
+	if c := k.classFor(capacity); c != nil {
+		fresh = object.AllocObject(c)
 	} else {
 		fresh = k.allocateSlow(capacity)
 	}
@@ -137,11 +165,13 @@ func (a *Array[T]) writable(extra int) *storage[T] {
 // it cannot, it releases a and panics.
 func (s *storage[T]) adopt(a Array[T], old *storage[T], move bool) {
 	if move {
-		clear(old.elements)
+		if !old.lent {
+			clear(old.elements)
+		}
 		old.elements = old.elements[:0]
 		return
 	}
 	defer a.Release()
-	object.RetainValues(s.kind.layout, unsafe.Pointer(unsafe.SliceData(s.elements)), len(s.elements))
+	object.RetainValues(&s.kind.Layout, unsafe.Pointer(unsafe.SliceData(s.elements)), len(s.elements))
 	a.Move()
 }

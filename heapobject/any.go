@@ -34,8 +34,7 @@ func AsAny[I any, H Handle](h H) (Any[I], bool) {
 	return Any[I]{}, false
 }
 
-// Get returns the object as an I, which is valid while a is held. It panics as
-// [Ref.Get] does.
+// Get returns the object as an I, under the terms of [Ref.Get].
 func (a Any[I]) Get() I {
 	a.s.Get(object.Fault, (*I)(nil))
 	return a.s.Header().Pointer().(I)
@@ -69,5 +68,8 @@ func (a Any[I]) IsNil() bool { return a.s.IsNil() }
 
 // Equal is [Ref.Equal].
 func (a Any[I]) Equal(other Any[I]) bool { return a.s.Equal(other.s) }
+
+// IsUnique is [Ref.IsUnique].
+func (a Any[I]) IsUnique() bool { return a.s.IsUnique(object.IsUniqueSlow) }
 
 func (a Any[I]) word() object.Strong { return a.s }

@@ -10,7 +10,7 @@ import "sync"
 // synchronised before the loads that see it.
 type Atomic[T any] struct {
 	mu  sync.Mutex
-	ref Ref[T]
+	ref Ref[T] `arc:"wrapped"`
 }
 
 // Load returns an owned handle to the current object, or nil.

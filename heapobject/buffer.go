@@ -14,7 +14,7 @@ import (
 // length. What lies between its length and its capacity is raw storage, as all of
 // a ManagedBuffer is: a Deinit must [Destroy] any handles that are kept there.
 type Buffer[H, E any] struct {
-	Header   H
+	Header   H   `arc:"value"`
 	Elements []E `arc:"elements"`
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/swiftrt/swiftrt/internal/class"
 	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/trap"
@@ -19,7 +20,7 @@ func header[H Handle](h H) *object.Header {
 
 // ClassOf returns the class that the object was made as, like Swift's type(of:).
 // h is borrowed. It is swift_getObjectType.
-func ClassOf[H Handle](h H) *metadata.Class { return publicClass(header(h).Class().Canonical()) }
+func ClassOf[H Handle](h H) *metadata.Class { return (*metadata.Class)(header(h).Class().Public) }
 
 // Is reports whether the object's class is T or a subclass of T, like Swift's
 // "is". It is false for nil. h is borrowed.
@@ -49,7 +50,7 @@ func MustAs[T any, H Handle](h H) Ref[T] {
 //arc:consumes r
 func Upcast[Base, T any](r Ref[T]) Ref[Base] {
 	defer r.Release()
-	Super[Base](r)
+	checkKind(classOf[T](), classOf[Base]())
 	return Ref[Base]{s: r.Move().s}
 }
 
@@ -59,14 +60,18 @@ func Upcast[Base, T any](r Ref[T]) Ref[Base] {
 //
 //arc:borrowed
 func Super[Base, T any](self Ref[T]) Ref[Base] {
-	checkKind(classOf[T](), classOf[Base]())
+	base := classOf[Base]()
+	checkKind(classOf[T](), base)
+	if h := self.s.Header(); self.s.IsValid() && h.IsPartial() {
+		h.BeginInit(base) // this is super.init
+	}
 	return Ref[Base]{s: self.s}
 }
 
 // Dynamic returns the object as the interface I, through its own class rather
 // than the handle's. A call on the result reaches the most derived override,
-// during Init and Deinit too. The result is valid while h, which is borrowed, is
-// held. Dynamic panics with [ErrCast] if the class does not implement I.
+// during Init and Deinit too. h is borrowed.
+// Dynamic panics with [ErrCast] if the class does not implement I.
 func Dynamic[I any, H Handle](h H) I {
 	target := header(h)
 	value, ok := target.Pointer().(I)
@@ -76,17 +81,17 @@ func Dynamic[I any, H Handle](h H) I {
 	return value
 }
 
-func checkKind(class, want *object.Class) {
-	if !class.IsKindOf(want) {
-		panic(castFault(class, want.Type))
+func checkKind(c, want *class.Class) {
+	if !c.IsKindOf(want) {
+		panic(castFault(c, want.Type))
 	}
 }
 
-func castFault(class *object.Class, want reflect.Type) error {
+func castFault(c *class.Class, want reflect.Type) error {
 	name, relation := names.Type(want), "embed"
 	if want.Kind() == reflect.Interface {
 		relation = "implement"
 	}
-	message := fmt.Sprintf("Could not cast value of type '%v' (%p) to '%s' (%p).", class, class, name, want)
-	return trap.Swift(ErrCast, message, "%v does not %s %s", class, relation, name)
+	message := fmt.Sprintf("Could not cast value of type '%v' (%p) to '%s' (%p).", c, c, name, want)
+	return trap.Swift(ErrCast, message, "%v does not %s %s", c, relation, name)
 }

@@ -1,5 +1,7 @@
 package heapobject
 
+import "github.com/swiftrt/swiftrt/internal/class"
+
 // A Closure is a counted reference to a function of type F and its captures, like
 // an escaping closure in Swift. Call it with c.Get().Call(args). As with any
 // object, the caller must hold it for the call: Retain it first if the body can
@@ -12,8 +14,11 @@ type Func[F any] struct{ Call F }
 // context is the class of the closures with captures of type C.
 type context[F, C any] struct {
 	Func[F]
-	captures C
+	captures C `arc:"value"`
 }
+
+// ClassRole implements class.Private.
+func (*context[F, C]) ClassRole() (class.Role, string) { return class.Closure, "closure" }
 
 // NewClosure consumes captures, which is a handle or a struct of them, and
 // returns the only reference to a closure that releases them when it dies. bind

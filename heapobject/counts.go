@@ -44,6 +44,6 @@ func IsDeallocating[T any](r Ref[T]) bool {
 
 // Snapshot returns the state and the counts of the object, and so stands for
 // swift_retainCount, swift_unownedRetainCount and swift_weakRetainCount. h is
-// borrowed. It may be stale, unless another goroutine is freeing the object; a
-// freed object may then be reported as dead while its side table remains.
+// borrowed. It may be stale, unless another goroutine is freeing the object. A freed
+// object of a [Recycled] class is reported as dead, even while its side table remains.
 func Snapshot[H Handle](h H) refcount.Snapshot { return h.word().Snapshot() }

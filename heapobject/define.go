@@ -1,9 +1,11 @@
 package heapobject
 
 import (
+	"iter"
 	"maps"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/class"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/metadata"
 )
@@ -18,6 +20,10 @@ type Definition[T any] struct {
 	Deinit func(self Ref[T]) error
 	// Methods are what [metadata.Class.Method] finds. They override the superclass's.
 	Methods map[string]any
+	// Fields, if not nil, yields an instance's stored properties by name, inherited ones too,
+	// for package inspect to show in place of the fields of T. Each value is a handle, or
+	// anything that holds some, and is borrowed. A subclass inherits it.
+	Fields func(self *T) iter.Seq2[string, any]
 }
 
 // Define makes a new class, for [InitClass] and [AllocObject] to make instances
@@ -27,16 +33,21 @@ func Define[T any](d Definition[T]) *metadata.Class {
 	storage := classOf[T]()
 	super := storage
 	if d.Superclass != nil {
-		super = runtimeClass(d.Superclass)
+		super = record(d.Superclass)
 		checkKind(super, storage)
 	}
-	var deinit object.Deinit
-	if f := d.Deinit; f != nil {
-		deinit = func(_ unsafe.Pointer, self object.Strong) error { return f(Ref[T]{s: self}) }
+	c := class.New(super)
+	c.Name, c.FullName, c.Defined, c.Methods = d.Name, d.Name, true, maps.Clone(d.Methods)
+	if deinit := d.Deinit; deinit != nil {
+		c.Deinit = &class.Deinit{Next: c.Deinit, Run: func(_, self unsafe.Pointer, _ uint64) error {
+			return deinit(Ref[T]{s: (*object.Header)(self).Borrow()})
+		}}
 	}
-	class := super.Subclass(d.Name, deinit, maps.Clone(d.Methods))
-	if class.Type == storage.Type {
-		object.Bind[T](class)
+	if fields := d.Fields; fields != nil {
+		c.Fields = func(payload unsafe.Pointer) iter.Seq2[string, any] { return fields((*T)(payload)) }
 	}
-	return publicClass(class)
+	if c.Type == storage.Type {
+		object.Bind[T](c)
+	}
+	return (*metadata.Class)(c.Public)
 }

@@ -12,9 +12,13 @@
 // # Teardown
 //
 // The last release runs the object's Deinit methods from the leaf class to the
-// root, then releases the handles in its fields from the root class to the leaf,
-// then zeroes the object for reuse. Package metadata gives the rules for fields
-// and for Deinit. The stack does not grow with the depth of what the fields hold,
+// root, then releases the handles in its fields from the root class to the leaf.
+// It changes nothing else, and leaves the memory to the collector, so a goroutine or a
+// timer that still has a pointer to the object sees it as Deinit left it. Only a
+// [Recycled] class's memory is reused. Package metadata gives the rules for fields
+// and for Deinit.
+//
+// The stack does not grow with the depth of what the fields hold,
 // though a Release inside a Deinit nests, as in Swift. If a Deinit panics or calls
 // runtime.Goexit, the teardown finishes first.
 //
@@ -28,7 +32,7 @@
 // # What is not caught
 //
 // A handle to a deinitialised object traps in every build. An ordinary build
-// cannot see two mistakes: using the pointer from Get after the last release, and
-// releasing a copied or borrowed handle while other owners remain. Package
-// inspect, race builds and the arcvet command find them.
+// cannot see two mistakes: releasing a copied or borrowed handle while other owners
+// remain, and using off-heap bytes or a pointer into a [Recycled] object after the
+// last release. Package inspect and the arcvet command find them.
 package heapobject

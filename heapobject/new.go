@@ -2,50 +2,53 @@ package heapobject
 
 import (
 	"errors"
-	"unsafe"
 
-	"github.com/swiftrt/swiftrt/internal/inline"
+	"github.com/swiftrt/swiftrt/internal/class"
 	"github.com/swiftrt/swiftrt/internal/object"
-	"github.com/swiftrt/swiftrt/internal/percpu"
 	"github.com/swiftrt/swiftrt/metadata"
 )
 
-// runtimeClass and publicClass are sound because a metadata.Class has one field,
-// the runtime's record.
-func runtimeClass(c *metadata.Class) *object.Class { return (*object.Class)(unsafe.Pointer(c)) }
-func publicClass(c *object.Class) *metadata.Class  { return (*metadata.Class)(unsafe.Pointer(c)) }
+func record(c *metadata.Class) *class.Class { return (*class.Public)(c).Record() }
 
-func classOf[T any]() *object.Class { return runtimeClass(metadata.Of[T]()) }
+func classOf[T any]() *class.Class {
+	if c := class.Classes.Get(class.KeyOf((*T)(nil))); c != nil {
+		return c
+	}
+	return record(metadata.Of[T]())
+}
 
 // New makes an object whose fields are v, and returns the only reference to it.
-// It consumes the handles in v.
+// It consumes the handles in v. It panics as [metadata.Of] does if T cannot be a class.
 //
-// New is Swift's allocating init: it finds the class, calls AllocObject, which
-// takes memory from the class's alloc.Pool and starts the header, and then sets
-// the fields.
+// New is Swift's allocating init: it finds the class, calls AllocObject, which takes
+// memory from [alloc.SlowAllocTyped] and starts the header, and then sets the fields.
 //
 //arc:consumes v
-func New[T any](v T) (r Ref[T]) {
-	// The common case of those steps is spelled out, as each call costs a tenth of it.
-	inline.Body(func() {
-		key := object.KeyOf((*T)(nil))
-		if class := (*object.Class)(object.Classes.Guess(key)); class != nil && class.IsFor(key) && !object.Adopting() {
-			if row := class.Stacks().Row(); row != nil {
-				pin := percpu.Pin()
-				if row.Has(pin) && row.At(pin).CanPop() {
-					h := (*object.Header)(row.At(pin).Pop())
-					r.s = h.Start()
-					*(*T)(h.Payload()) = v
-					percpu.Unpin(pin)
-					return
-				}
-				percpu.Unpin(pin)
-			}
+func New[T any](v T) Ref[T] {
+	c := class.Classes.Get(class.KeyOf((*T)(nil)))
+	if c == nil || c.Declared.Dynamic {
+		c = admit(&v)
+	}
+	s := object.AllocObject(c)
+	*(*T)(s.Header().Payload()) = v
+	return Ref[T]{s: s}
+}
+
+// admit returns the class of T. If the runtime cannot own *v, it releases what it can
+// of it, and panics.
+func admit[T any](v *T) (c *class.Class) {
+	defer func() {
+		if c == nil {
+			object.Discard(object.WitnessesFor[T](), *v)
 		}
-		r.s = object.AllocObject(classOf[T]())
-		*(*T)(r.s.Header().Payload()) = v
-	})
-	return r
+	}()
+	found := classOf[T]()
+	if found.Declared.Dynamic {
+		if err := object.Refusal(object.WitnessesFor[T](), v); err != nil {
+			panic(err)
+		}
+	}
+	return found
 }
 
 // NewImmortal is New for an object that is never deinitialised, and that retains
@@ -54,7 +57,7 @@ func New[T any](v T) (r Ref[T]) {
 //arc:consumes v
 //arc:borrowed
 func NewImmortal[T any](v T) Ref[T] {
-	return Ref[T]{s: object.AllocImmortal(classOf[T](), func(s object.Strong) {
+	return Ref[T]{s: object.AllocImmortal(admit(&v), func(s object.Strong) {
 		*(*T)(s.Header().Payload()) = v
 	})}
 }
@@ -64,20 +67,24 @@ func NewImmortal[T any](v T) Ref[T] {
 //
 // If f returns an error, panics or calls runtime.Goexit, the object is released.
 // The fields that f has set are released with it, but no Deinit runs unless f has
-// called [Initialized]. Errors from that teardown are joined to f's.
+// called [Initialized]. Errors from that teardown are joined to f's. As in Swift, the
+// fields of the class whose init failed go first, which is T or the last class given
+// to [Super], and then the others from the leaf class up.
 func Init[T any](f func(self Ref[T]) error) (Ref[T], error) {
-	return initObject(Ref[T]{s: object.AllocObject(classOf[T]())}, f)
+	c := classOf[T]()
+	return initObject(Ref[T]{s: object.AllocZeroed(c)}, c, f)
 }
 
 // InitClass is Init for a class that is chosen at run time. It panics with
 // [ErrCast] unless class is T or a subclass of T.
 func InitClass[T any](class *metadata.Class, f func(self Ref[T]) error) (Ref[T], error) {
-	return initObject(AllocObject[T](class), f)
+	return initObject(AllocObject[T](class), classOf[T](), f)
 }
 
 //arc:consumes self
-func initObject[T any](self Ref[T], f func(Ref[T]) error) (_ Ref[T], err error) {
-	self.s.SetPartial(true)
+func initObject[T any](self Ref[T], c *class.Class, f func(Ref[T]) error) (_ Ref[T], err error) {
+	h := self.s.Header()
+	h.BeginInit(c)
 	defer func() {
 		if err == nil { // f succeeded, and self is empty, or f did not return
 			self.Release()
@@ -97,24 +104,24 @@ func initObject[T any](self Ref[T], f func(Ref[T]) error) (_ Ref[T], err error) 
 // class's init calls it. self is borrowed.
 func Initialized[T any](self Ref[T]) {
 	self.Get()
-	self.s.SetPartial(false)
+	self.s.Header().EndInit()
 }
 
 // AllocObject returns the only reference to a zeroed instance of class, with no
 // init run. It panics with [ErrCast] unless class is T or a subclass of T. It is
 // swift_allocObject.
 func AllocObject[T any](class *metadata.Class) Ref[T] {
-	c := runtimeClass(class)
+	c := record(class)
 	checkKind(c, classOf[T]())
-	c.BindDynamic()
-	return Ref[T]{s: object.AllocObject(c)}
+	object.BindDynamic(c)
+	return Ref[T]{s: object.AllocZeroed(c)}
 }
 
-// DeallocClassInstance releases an object from [AllocObject] whose init cannot
+// DeallocClassInstance releases an object from [AllocObject] whose init, that of T, cannot
 // finish, and empties r. Its fields are released, but no Deinit runs. It is
 // swift_deallocClassInstance, which every other object reaches after its Deinit.
 func DeallocClassInstance[T any](r *Ref[T]) {
 	r.Get()
-	r.s.SetPartial(true)
+	r.s.Header().BeginInit(classOf[T]())
 	r.Release()
 }

@@ -4,15 +4,18 @@ import "github.com/swiftrt/swiftrt/internal/object"
 
 // A Ref is a strong reference to an object whose class is T or a subclass of T.
 // The zero value is nil. A copy made with = borrows the original's count, and only
-// one of the two may be released. Compare handles with Equal; the pointer from Get
-// serves as a map key while the object is held.
+// one of the two may be released. Compare handles with Equal, and use ID as a map key.
 type Ref[T any] struct {
-	_ [0]func(*T) // forbids == and conversion to another Ref type
-	s object.Strong
+	_ [0]func(*T)   // forbids == and conversion to another Ref type
+	s object.Strong `arc:"ref"`
 }
 
-// Get returns the object's fields, which are valid while r is held. It panics
-// with [ErrNil] or [ErrStale] if there is no object.
+// Get returns the object's fields. It panics with [ErrNil] or [ErrStale] if there is
+// no object.
+//
+// The result is an ordinary Go pointer. If it is kept past the last release, it shows the
+// fields as Deinit left them, with the handles empty. Only that of a [Recycled] class
+// must not be kept.
 func (r Ref[T]) Get() *T { return (*T)(r.s.Get(object.Fault, (*T)(nil))) }
 
 // Retain adds a count, and returns the handle that owns it. Retaining nil gives
@@ -58,6 +61,7 @@ func (r Ref[T]) IsUnique() bool { return r.s.IsUnique(object.IsUniqueSlow) }
 // A Handle is a strong reference of either kind: a [Ref] or an [Any].
 type Handle interface {
 	IsNil() bool
+	ID() ID
 	word() object.Strong
 }
 

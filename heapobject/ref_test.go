@@ -115,7 +115,7 @@ func TestStaleHandleLeavesTheNewTenantAlone(t *testing.T) {
 							t.Error("a stale handle equals the new tenant's")
 						}
 					}
-					if got := heapobject.Snapshot(tenant); got.Bits != refcount.Initial || got.SideTable != nil || tenant.Get().n != 2 {
+					if got := heapobject.Snapshot(tenant); got.Bits != refcount.Initial || got.HasSideTable || tenant.Get().n != 2 {
 						t.Errorf("the new tenant is %v", got)
 					}
 				})
@@ -236,10 +236,10 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 	defer w.Release()
 	defer u.Release()
 	for name, f := range map[string]func(){
-		"New":    func() { r := heapobject.New([2]int{}); r.Release() },
-		"Deinit": func() { r := newProbe(nil, newProbe(nil)); r.Release() },
+		"New":    func() { r := heapobject.New(document{}); r.Release() },
+		"nested": func() { r := heapobject.New(document{Self: heapobject.New(document{})}); r.Release() },
 		"Init": func() {
-			r, _ := heapobject.Init(func(probeRef) error { return nil })
+			r, _ := heapobject.Init(func(heapobject.Ref[spark]) error { return nil })
 			r.Release()
 		},
 		"Retain":  func() { r := target.Retain(); r.Release() },
@@ -248,7 +248,7 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		"Unowned": func() { r := u.Load(); r.Release() },
 		"Copy":    func() { v := heapobject.Copy([2]heapobject.Ref[int]{target, target}); heapobject.Destroy(&v) },
 		"weak freed": func() {
-			r := heapobject.New(0)
+			r := heapobject.New(document{})
 			u := weak.MakeUnowned(r)
 			r.Release()
 			u.Release()

@@ -110,11 +110,11 @@ func TestWeakLoadsAgainstTheLastRelease(t *testing.T) {
 		var objects [batch]guardedRef
 		var weaks [batch]weak.Ref[guarded]
 		var unowned [batch]weak.Unowned[guarded]
-		var tables [batch]*refcount.SideTable
+		var tables [batch]weak.Ref[guarded] // borrowed, to see the counts afterwards
 		for i := range objects {
 			objects[i] = c.make()
 			weaks[i], unowned[i] = weak.Make(objects[i]), weak.MakeUnowned(objects[i])
-			tables[i] = heapobject.Snapshot(objects[i]).SideTable
+			tables[i] = weaks[i]
 		}
 		load := func(i int) {
 			for range 3 {

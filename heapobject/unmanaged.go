@@ -44,16 +44,24 @@ func (u Unmanaged[T]) Retain() Unmanaged[T] {
 // Release takes away a count that belongs to no variable.
 func (u Unmanaged[T]) Release() { ReleaseN(u.ref, 1) }
 
-// ToOpaque returns the object's address, for [FromOpaque].
+// IsNil reports whether u refers to nothing.
+func (u Unmanaged[T]) IsNil() bool { return u.ref.IsNil() }
+
+// Equal is [Ref.Equal].
+func (u Unmanaged[T]) Equal(other Unmanaged[T]) bool { return u.ref.Equal(other.ref) }
+
+// ToOpaque returns the object's address, for [FromOpaque]. It is a Go pointer, and a count
+// does not keep memory from the collector. So C must not keep it, and nor may a uintptr:
+// give those a runtime/cgo.Handle of the Unmanaged.
 func (u Unmanaged[T]) ToOpaque() unsafe.Pointer { return u.ref.s.Header().Address() }
 
-// FromOpaque undoes ToOpaque. An address carries no generation, so the object must
-// have been held in between. It panics with [ErrCast] if the object is not a T.
+// FromOpaque undoes ToOpaque. An address carries no generation, so an object of a
+// [Recycled] class must have been held in between. It panics with [ErrCast] if the object is not a T.
 func FromOpaque[T any](p unsafe.Pointer) Unmanaged[T] {
 	if p == nil {
 		return Unmanaged[T]{}
 	}
 	h := (*object.Header)(p)
 	checkKind(h.Class(), classOf[T]())
-	return Unmanaged[T]{Ref[T]{s: h.Recall()}}
+	return Unmanaged[T]{Ref[T]{s: h.Borrow()}}
 }

@@ -5,11 +5,18 @@ import "github.com/swiftrt/swiftrt/internal/object"
 // Copy returns a copy of v that owns its own count of each handle in it, and its
 // own duplicate of each container of handles that is tagged arc:"owned". v is
 // borrowed. Copy is the value witness initializeWithCopy.
+//
+// Copy, [Destroy] and [Assign] refuse the types that package metadata does, except
+// that T itself may have a Deinit. They never call it.
 func Copy[T any](v T) T {
-	if object.IsTrivial((*T)(nil)) {
+	w := object.WitnessesFor[T]()
+	if w.Trivial {
 		return v
 	}
-	return object.Copy(object.LayoutFor[T](), v)
+	if err := object.Refusal(w, &v); err != nil {
+		panic(err)
+	}
+	return object.Copy(w, v)
 }
 
 // Destroy zeroes *p, then releases the handles that it held, in the order of
@@ -21,9 +28,13 @@ func Destroy[T any](p *T) { Assign(p, *new(T)) }
 //
 //arc:consumes v
 func Assign[T any](dst *T, v T) {
-	if object.IsTrivial((*T)(nil)) {
+	w := object.WitnessesFor[T]()
+	if w.Trivial {
 		*dst = v
-	} else {
-		object.Assign(object.LayoutFor[T](), dst, v)
+		return
 	}
+	object.Admit(w, &v)
+	old := *dst
+	*dst = v
+	object.Destroy(w, old)
 }

@@ -6,8 +6,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/names"
-	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/refcount"
 )
 
@@ -33,13 +34,11 @@ func contents(t reflect.Type) (open func(reflect.Value) any, ok bool) {
 	case t == nil || t.Kind() != reflect.Struct || !names.IsLibraryPackage(t.PkgPath()):
 	case t == reflect.TypeFor[heapobject.Bytes]():
 		return func(v reflect.Value) any { return v.Addr().Interface().(*heapobject.Bytes).Data() }, true
-	case object.IsHandle(t), names.IsLibraryType(t, "heapobject", "Atomic"):
+	case layout.IsHandle(t):
 		return referent, true
 	default:
-		for f := range t.Fields() {
-			if f.Tag.Get("arc") == "property" {
-				return func(v reflect.Value) any { return expose(v.FieldByIndex(f.Index)) }, true
-			}
+		if f, _, ok := layout.Wrapped(t); ok {
+			return func(v reflect.Value) any { return expose(v.FieldByIndex(f.Index)) }, true
 		}
 	}
 	return nil, false
@@ -50,13 +49,13 @@ func referent(v reflect.Value) (opened any) {
 	w := walker{found: func(ref reference) {
 		switch h := ref.target; {
 		case h.Snapshot().State != refcount.Live:
-		case isClosure(h.Class()):
+		case h.Class().Role == class.Closure:
 			opened = uintptr(h.Address())
-		case isArrayStorage(h.Class()):
+		case h.Class().Role == class.ArrayStorage:
 			if elements := reflect.ValueOf(h.Pointer()).Elem().Field(0); elements.Len() > 0 {
 				opened = expose(elements)
 			}
-		case h.Class().FullName != names.Type(h.Class().Type): // defined at run time
+		case h.Class().Defined:
 			opened = map[string]any{h.Class().Name: h.Pointer()}
 		default:
 			opened = h.Pointer()

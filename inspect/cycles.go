@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/names"
-	"github.com/swiftrt/swiftrt/internal/object"
 )
 
 // Cycles describes the cycles of strong references by their field paths, such as
@@ -32,7 +33,7 @@ type hop struct {
 const cyclesPerComponent = 4
 
 func (g *Graph) inCycle(from int, e *edge) bool {
-	return e.kind == object.KindStrong && g.nodes[from].component == g.nodes[e.to].component
+	return e.kind == layout.Strong && g.nodes[from].component == g.nodes[e.to].component
 }
 
 func (g *Graph) cycles() (cycles [][]hop) {
@@ -87,7 +88,7 @@ func (g *Graph) describe(cycle []hop) string {
 		case i == head && len(cycle) > head+tail+1:
 			steps = append(steps, fmt.Sprintf("(%d more)", len(cycle)-head-tail))
 		case i > head && i < len(cycle)-tail:
-		case i > 0 && isArrayStorage(n.header.Class()):
+		case i > 0 && n.header.Class().Role == class.ArrayStorage:
 			steps[len(steps)-1] += h.path
 		default:
 			steps = append(steps, n.name()+h.path)
@@ -120,9 +121,9 @@ func (g *Graph) findComponents() {
 			n := v.node
 			if v.edge < len(g.nodes[n].edges) {
 				// An edge that is entered is looked at again afterwards, for its low link.
-				if e := g.nodes[n].edges[v.edge]; e.kind == object.KindStrong && order[e.to] == 0 {
+				if e := g.nodes[n].edges[v.edge]; e.kind == layout.Strong && order[e.to] == 0 {
 					enter(e.to)
-				} else if v.edge++; e.kind == object.KindStrong && !finished[e.to] {
+				} else if v.edge++; e.kind == layout.Strong && !finished[e.to] {
 					low[n] = min(low[n], low[e.to])
 				}
 				continue

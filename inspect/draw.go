@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/internal/layout"
 )
 
 const cycleColour = "#d62728"
@@ -19,7 +19,7 @@ func (g *Graph) DOT() string {
 	for i, n := range g.nodes {
 		fmt.Fprintf(&out, "  n%d [label=\"%s\"%s];\n", i, escapeDOT(n.label), mark[g.isOnCycle(i)])
 	}
-	styles := map[object.Kind]string{object.KindStrong: "solid", object.KindWeak: "dashed", object.KindUnowned: "dotted"}
+	styles := map[layout.Kind]string{layout.Strong: "solid", layout.Weak: "dashed", layout.Unowned: "dotted"}
 	for h := range g.hops {
 		fmt.Fprintf(&out, "  n%d -> n%d [label=\"%s\", style=%s%s];\n", h.from, h.to, escapeDOT(h.label()), styles[h.kind], mark[g.inCycle(h.from, h.edge)])
 	}
@@ -36,7 +36,7 @@ func (g *Graph) Mermaid() string {
 	for i, n := range g.nodes {
 		fmt.Fprintf(&out, "  n%d(\"%s\")%s\n", i, escapeMermaid(n.label), mark[g.isOnCycle(i)])
 	}
-	arrows := map[object.Kind]string{object.KindStrong: "-->", object.KindWeak: "-.->", object.KindUnowned: "-.-o"}
+	arrows := map[layout.Kind]string{layout.Strong: "-->", layout.Weak: "-.->", layout.Unowned: "-.-o"}
 	for h := range g.hops {
 		arrow := arrows[h.kind]
 		if g.inCycle(h.from, h.edge) {
@@ -70,7 +70,7 @@ func (g *Graph) isOnCycle(n int) bool {
 }
 
 func (e *edge) label() string {
-	prefix := map[object.Kind]string{object.KindWeak: "weak ", object.KindUnowned: "unowned "}[e.kind]
+	prefix := map[layout.Kind]string{layout.Weak: "weak ", layout.Unowned: "unowned "}[e.kind]
 	return strings.TrimSpace(prefix + strings.TrimPrefix(e.path, "."))
 }
 

@@ -93,6 +93,7 @@ func TestViewOutlivesItsOwner(t *testing.T) {
 
 func TestWriteThroughAKeptPointer(t *testing.T) {
 	type state struct {
+		_ heapobject.Recycled
 		sync.Mutex
 		n     int
 		name  string

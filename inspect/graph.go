@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/refcount"
 )
@@ -24,7 +25,7 @@ type node struct {
 
 type edge struct {
 	to    int
-	kind  object.Kind
+	kind  layout.Kind
 	owner uint32
 	path  string
 }
@@ -83,10 +84,10 @@ func (g *Graph) connect(grow bool) {
 	g.findComponents()
 }
 
-func (n *node) name() string { return describeClass(n.header.Class(), n.header.Class().Name) }
+func (n *node) name() string { return n.header.Class().Name }
 
 func label(h *object.Header) string {
-	text := describeClass(h.Class(), h.Class().Name)
+	text := h.Class().Name
 	snapshot := h.Snapshot()
 	if snapshot.State != refcount.Live {
 		return text + "\n" + snapshot.State.String()

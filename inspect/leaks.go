@@ -3,6 +3,7 @@ package inspect
 import (
 	"slices"
 
+	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
@@ -26,7 +27,7 @@ func diagnose(leaks []*record) (d diagnosis) {
 
 	inFields := map[ownerKey]bool{}
 	for h := range g.hops {
-		if h.kind == object.KindStrong {
+		if h.kind == layout.Strong {
 			inFields[ownerKey{objects[h.to], h.owner}] = true
 		}
 	}

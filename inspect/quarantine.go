@@ -5,7 +5,8 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/swiftrt/swiftrt/internal/roots"
+	"github.com/swiftrt/swiftrt/internal/layout"
+	"github.com/swiftrt/swiftrt/internal/object"
 )
 
 // A check keeps the memory that was freed last, filled with poison, and sees
@@ -22,10 +23,14 @@ var seed = maphash.MakeSeed()
 func (s *scope) quarantine(r *record) (evicted []*record) {
 	s.live.Remove(r.live)
 	r.live, r.owners, r.looseAt = nil, nil, nil
-	if r.header == nil {
+	switch {
+	case r.header == nil:
 		fill(r.memory)
-	} else {
+	case r.header.Class().Recycled && r.header.Class().Zero != nil:
+		r.header.Class().Zero(r.header.Payload())
 		poisonNumbers(r.memory, r.header.Class().Type)
+	default:
+		r.memory = nil // ordinary Go memory, which a goroutine or a timer may still use
 	}
 	r.sum = maphash.Bytes(seed, r.memory)
 	evicted = s.evict(quarantineCount-1, quarantineBytes-r.size())
@@ -35,7 +40,7 @@ func (s *scope) quarantine(r *record) (evicted []*record) {
 
 func (r *record) size() int {
 	if r.header != nil {
-		return int(r.header.Class().Size())
+		return int(object.HeaderSize + r.header.Class().Type.Size())
 	}
 	return len(r.memory)
 }
@@ -71,7 +76,7 @@ func poisonNumbers(memory []byte, t reflect.Type) {
 		for f := range t.Fields() {
 			poisonNumbers(memory[f.Offset:], f.Type)
 		}
-	case kind == reflect.Array && t.Elem().Kind() <= reflect.Array && t.Elem().Kind() != reflect.Bool && !roots.HasPointers(t),
+	case kind == reflect.Array && t.Elem().Kind() <= reflect.Array && t.Elem().Kind() != reflect.Bool && !layout.HasPointers(t),
 		kind >= reflect.Int && kind <= reflect.Complex128:
 		fill(memory[:t.Size()])
 	}

@@ -52,7 +52,7 @@ func (r *record) address() unsafe.Pointer {
 
 func (r *record) what() string {
 	if r.header != nil {
-		return describeClass(r.header.Class(), r.header.Class().String())
+		return r.header.Class().String()
 	}
 	return fmt.Sprintf("off-heap block of %d bytes", len(r.memory))
 }

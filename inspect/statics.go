@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/roots"
 )
@@ -26,7 +28,7 @@ func leaked(live []*record, busy bool) (leaks, unsure []*record) {
 	hidden := typeSet{}
 	w := walker{
 		found: func(ref reference) {
-			if ref.kind == object.KindStrong {
+			if ref.kind == layout.Strong {
 				hold(ref.target)
 			}
 		},
@@ -77,7 +79,7 @@ func (s typeSet) add(t reflect.Type) {
 		return
 	}
 	switch s[t] = true; {
-	case object.IsHandle(t):
+	case layout.IsHandle(t):
 		s.add(t.Field(0).Type.Elem().In(0)) // the marker names what it refers to
 	case t.Kind() == reflect.Interface:
 		s[anyType] = true
@@ -93,11 +95,11 @@ func (s typeSet) add(t reflect.Type) {
 }
 
 // admits reports whether values of the types could hold an instance of c.
-func (s typeSet) admits(c *object.Class) bool {
-	if isArrayStorage(c) {
+func (s typeSet) admits(c *class.Class) bool {
+	if c.Role == class.ArrayStorage {
 		return s[anyType] || s[c.Type.Field(0).Type.Elem()]
 	}
-	return s[anyType] || slices.ContainsFunc(c.Ancestors, func(a *object.Class) bool { return s[a.Type] })
+	return s[anyType] || s[c.Type] || c.Super != nil && s.admits(c.Super)
 }
 
 // blockFinder returns a function that looks in memory for the addresses of the

@@ -9,6 +9,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/internal/blockhook"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/trap"
 	"github.com/swiftrt/swiftrt/refcount"
@@ -27,11 +28,11 @@ type ledger struct {
 
 var tracker = &ledger{records: map[unsafe.Pointer]*record{}}
 
-func init() { object.SetTracer(tracker) }
+func init() { hooks.Objects = tracker }
 
 // observe starts or stops one user's view of new objects and blocks. It needs the lock.
 func (l *ledger) observe(delta int) {
-	object.AddAdopters(int32(delta))
+	hooks.AddAdopters(int32(delta))
 	if l.observers += delta; l.observers == 0 {
 		blockhook.Current.Store(nil)
 	} else {
@@ -67,11 +68,12 @@ func (l *ledger) forget(r *record) {
 	}
 }
 
-// Adopt implements object.Tracer.
-func (l *ledger) Adopt(h *object.Header) object.Interest {
+// Adopt implements hooks.Tracer.
+func (l *ledger) Adopt(p unsafe.Pointer) hooks.Interest {
+	h := (*object.Header)(p)
 	s, watchers, sampled := currentScope(), watchersOfNew(h), sampleObject()
 	if s == nil && watchers == nil && !sampled {
-		return object.Ignored
+		return hooks.Ignored
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -81,18 +83,19 @@ func (l *ledger) Adopt(h *object.Header) object.Interest {
 		addSamples(objectProfile, r, 1)
 	}
 	if s.adopt(r) || watchers != nil {
-		return object.Traced
+		return hooks.Traced
 	}
-	return object.Sampled
+	return hooks.Sampled
 }
 
-// Retained implements object.Tracer.
-func (l *ledger) Retained(h *object.Header, event object.Event, n int, toHandle bool) (owner uint32) {
+// Retained implements hooks.Tracer.
+func (l *ledger) Retained(p unsafe.Pointer, event hooks.Event, n int, toHandle bool) (owner uint32) {
+	h := (*object.Header)(p)
 	l.mu.Lock()
 	r := l.records[h.Address()]
 	switch {
 	case r == nil || r.scope == nil:
-	case event == object.EventAlloc:
+	case event == hooks.Alloc:
 		owner = firstOwner
 	case toHandle:
 		owner = r.addOwner(callers())
@@ -105,13 +108,14 @@ func (l *ledger) Retained(h *object.Header, event object.Event, n int, toHandle 
 	return owner
 }
 
-// Releasing implements object.Tracer.
-func (l *ledger) Releasing(h *object.Header, owner uint32, n int) (released func(), err error) {
+// Releasing implements hooks.Tracer.
+func (l *ledger) Releasing(p unsafe.Pointer, owner uint32, n int) (released func(), err error) {
+	h := (*object.Header)(p)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	r := l.records[h.Address()]
 	if watchers := r.watching(); watchers != nil {
-		released = func() { tell(watchers, h, object.EventRelease) }
+		released = func() { tell(watchers, h, hooks.Release) }
 	}
 	if r == nil || r.scope == nil {
 		return released, nil
@@ -125,17 +129,18 @@ func (l *ledger) Releasing(h *object.Header, owner uint32, n int) (released func
 	return released, nil
 }
 
-// Notify implements object.Tracer.
-func (l *ledger) Notify(h *object.Header, event object.Event) {
+// Notify implements hooks.Tracer.
+func (l *ledger) Notify(p unsafe.Pointer, event hooks.Event) {
+	h := (*object.Header)(p)
 	var evicted []*record
 	l.mu.Lock()
 	r := l.records[h.Address()]
 	watchers := r.watching()
 	switch {
 	case r == nil:
-	case event == object.EventDeinited:
+	case event == hooks.Deinited:
 		evicted = l.retire(r)
-	case event == object.EventFree:
+	case event == hooks.Free:
 		r.watchers = nil
 		l.forget(r)
 	}
@@ -155,11 +160,11 @@ func (l *ledger) retire(r *record) (evicted []*record) {
 	return nil
 }
 
-// History implements object.Tracer.
-func (l *ledger) History(h *object.Header) string {
+// History implements hooks.Tracer.
+func (l *ledger) History(p unsafe.Pointer) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if r := l.records[h.Address()]; r != nil && r.scope != nil {
+	if r := l.records[p]; r != nil && r.scope != nil {
 		return r.history(0)
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"go.uber.org/atomic"
 
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/metadata"
 	"github.com/swiftrt/swiftrt/refcount"
@@ -17,14 +18,14 @@ type EventKind uint8
 
 // The kinds of event. Each is reported just after it has happened.
 const (
-	Alloc     = EventKind(object.EventAlloc)     // made, with its fields still zero
-	Retain    = EventKind(object.EventRetain)    // the strong count rose
-	Release   = EventKind(object.EventRelease)   // the strong count fell
-	SideTable = EventKind(object.EventSideTable) // the first weak reference moved the counts
-	WeakLoad  = EventKind(object.EventWeakLoad)  // a weak load raised the strong count
-	Deinit    = EventKind(object.EventDeinit)    // the teardown is about to call Deinit
-	Deinited  = EventKind(object.EventDeinited)  // Deinit has run, and the fields are released
-	Free      = EventKind(object.EventFree)      // the last unowned count has gone
+	Alloc     = EventKind(hooks.Alloc)     // made, with its fields still zero
+	Retain    = EventKind(hooks.Retain)    // the strong count rose
+	Release   = EventKind(hooks.Release)   // the strong count fell
+	SideTable = EventKind(hooks.SideTable) // the first weak reference moved the counts
+	WeakLoad  = EventKind(hooks.WeakLoad)  // a weak load raised the strong count
+	Deinit    = EventKind(hooks.Deinit)    // the teardown is about to call Deinit
+	Deinited  = EventKind(hooks.Deinited)  // Deinit has run, and the fields are released
+	Free      = EventKind(hooks.Free)      // the last unowned count has gone
 )
 
 // String names the kind in lower case.
@@ -100,7 +101,7 @@ func WatchNew[T any](f func(Event)) (stop func()) {
 			old = slices.Clip(*p)
 		}
 		classWatchers.Store(new(edit(old)))
-		object.AddAdopters(delta)
+		hooks.AddAdopters(delta)
 	}
 	change(+1, func(old []*Watcher) []*Watcher { return append(old, w) })
 	return func() {
@@ -138,11 +139,11 @@ func (r *record) watching() []*Watcher {
 	return r.watchers
 }
 
-func tell(watchers []*Watcher, h *object.Header, kind object.Event) {
+func tell(watchers []*Watcher, h *object.Header, kind hooks.Event) {
 	for _, w := range watchers {
 		if !w.stopped.Load() {
 			event := Event{EventKind(kind), uintptr(h.Address()), h.Snapshot()}
-			object.Report(object.Recovered(func() { w.tell(event) }))
+			object.Guard(func() { w.tell(event) })
 		}
 	}
 }

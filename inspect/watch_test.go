@@ -3,9 +3,12 @@ package inspect_test
 import (
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/pprof"
 	"strings"
 	"testing"
@@ -26,7 +29,7 @@ func TestWatcherFollowsEveryState(t *testing.T) {
 		var log testutil.Log
 		r := heapobject.New(node{})
 		w := inspect.Watch(r, func(e inspect.Event) { log.Add(fmt.Sprint(e.Kind, " ", e.Counts.State)) })
-		if got := w.Snapshot(); got.Bits != refcount.Initial || got.SideTable != nil || !r.IsUnique() {
+		if got := w.Snapshot(); got.Bits != refcount.Initial || got.HasSideTable || !r.IsUnique() {
 			t.Errorf("watching changed the counts to %v", got)
 		}
 		observer, unowned := weak.Make(r), weak.MakeUnowned(r)
@@ -208,4 +211,49 @@ func ExampleCheck() {
 	// 1 × string
 	//   made at
 	//   retained, and never released, at
+}
+
+// A watcher that arrives just before another owner's release still sees the object freed.
+func TestWatchAgainstTheLastRelease(t *testing.T) {
+	testutil.EachProcs(t, func(t *testing.T) {
+		firsts := make([]heapobject.Ref[int], testutil.Scale(50_000))
+		seconds := make([]heapobject.Ref[int], len(firsts))
+		for i := range firsts {
+			firsts[i] = heapobject.New(i)
+			seconds[i] = firsts[i].Retain()
+		}
+		var freed, reached atomic.Int64
+		testutil.Together(func() {
+			for i := range seconds {
+				reached.Store(int64(i))
+				inspect.Watch(seconds[i], func(e inspect.Event) {
+					if e.Kind == inspect.Free {
+						freed.Inc()
+					}
+				})
+				seconds[i].Release()
+			}
+		}, func() {
+			for i := range firsts {
+				for reached.Load() < int64(i) {
+					runtime.Gosched()
+				}
+				firsts[i].Release()
+			}
+		})
+		if freed.Load() != int64(len(firsts)) {
+			t.Errorf("%d of %d objects were seen freed", freed.Load(), len(firsts))
+		}
+	})
+}
+
+func TestPanickingHandlerDoesNotStopATeardown(t *testing.T) {
+	defer heapobject.SetErrorHandler(heapobject.SetErrorHandler(func(err error) { panic(err) }))
+	log.SetOutput(io.Discard)
+	defer log.SetOutput(os.Stderr)
+	r := heapobject.New(0)
+	w := inspect.Watch(r, func(inspect.Event) { panic("watcher") })
+	if r.Release(); w.Snapshot().State != refcount.Dead {
+		t.Errorf("the object is %v", w.Snapshot())
+	}
 }

@@ -6,72 +6,78 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/hooks"
+	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/names"
-	"github.com/swiftrt/swiftrt/internal/object"
 )
 
-var classes sync.Map // reflect.Type to *object.Class
+var classes sync.Map // reflect.Type to *class.Class
 
 var qualifier = regexp.MustCompile(`[\pL\pN_%]+\.`)
 
 // classOf returns the one record of t. Racing callers may each build one, which
 // has no side effect, and all get the first to be stored.
-func classOf(t reflect.Type) (*object.Class, error) {
+func classOf(t reflect.Type) (*class.Class, error) {
 	if c, ok := classes.Load(t); ok {
-		return c.(*object.Class), nil
+		return c.(*class.Class), nil
 	}
-	var inherited object.Description
-	if hasSuperclass(t) {
-		super, err := classOf(t.Field(0).Type)
-		if err != nil {
+	var super *class.Class
+	if f, ok := layout.Superclass(t); ok {
+		var err error
+		if super, err = classOf(f.Type); err != nil {
 			return nil, err
 		}
-		inherited = super.Description
 	}
-	layout, err := object.LayoutOf(t)
+	c := class.New(super)
+	deinit, err := ownDeinit(t)
 	if err != nil {
 		return nil, err
 	}
-	deinits, err := ownDeinit(t)
-	if err != nil {
-		return nil, err
+	if deinit != nil {
+		c.Deinit = &class.Deinit{Run: deinit, Next: c.Deinit}
 	}
-
-	c := new(object.Class)
-	c.Description = object.Description{
-		Name:      qualifier.ReplaceAllString(names.Type(t), ""),
-		FullName:  names.Type(t),
-		Type:      t,
-		Nil:       reflect.Zero(reflect.PointerTo(t)).Interface(),
-		Ancestors: append(slices.Clip(inherited.Ancestors), c),
-		Deinits:   append(deinits, inherited.Deinits...),
-		Declared:  layout,
-		Teardown:  teardownOrder(t, layout, inherited.Teardown),
+	if c.Declared = layout.Of(t); c.Declared.Err != nil {
+		return nil, c.Declared.Err
+	}
+	c.Teardown = teardownOrder(t, c.Declared, c.Teardown)
+	c.Type, c.Nil, c.FullName = t, reflect.Zero(reflect.PointerTo(t)).Interface(), names.Type(t)
+	if private, ok := c.Nil.(class.Private); ok {
+		c.Role, c.FullName = private.ClassRole()
+	}
+	c.Name = qualifier.ReplaceAllString(c.FullName, "")
+	if c.Role == class.Closure {
+		c.Recycled = asksToBeRecycled(t.Field(t.NumField() - 1).Type) // its captures
+	} else {
+		c.Recycled = c.Recycled || asksToBeRecycled(t) || hooks.RecycleEveryClass
 	}
 	first, _ := classes.LoadOrStore(t, c)
-	return first.(*object.Class), nil
+	return first.(*class.Class), nil
 }
 
-func hasSuperclass(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct || t.NumField() == 0 {
-		return false
+func asksToBeRecycled(t reflect.Type) bool {
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if layout.IsRecycledMark(t.Field(i).Type) {
+			return true
+		}
 	}
-	f := t.Field(0)
-	return f.Anonymous && f.Type.Kind() == reflect.Struct && !object.IsHandle(f.Type) && f.Tag.Get("arc") != "-"
+	return false
 }
 
 // teardownOrder orders the fields as Swift releases them: the superclass's first,
 // then the class's own as declared, except that an only link goes last.
-func teardownOrder(t reflect.Type, declared *object.Layout, super []object.Field) []object.Field {
+func teardownOrder(t reflect.Type, declared, super *layout.Layout) *layout.Layout {
 	fields := slices.Clone(declared.Fields)
-	copy(fields, super)
+	if super != nil {
+		copy(fields, super.Fields)
+	}
 	if links := linkOffsets(t); len(links) == 1 {
-		i := slices.IndexFunc(fields, func(f object.Field) bool { return f.Offset == links[0] })
+		i := slices.IndexFunc(fields, func(f layout.Field) bool { return f.Offset == links[0] })
 		link := fields[i]
-		link.Kind = object.KindLink
+		link.Kind = layout.Link
 		fields = append(slices.Delete(fields, i, i+1), link)
 	}
-	return fields
+	return &layout.Layout{Fields: fields}
 }
 
 // linkOffsets finds the stored properties of t that are strong references to a t.
@@ -87,25 +93,15 @@ func linkOffsets(t reflect.Type) (offsets []uintptr) {
 	return offsets
 }
 
-// linkIn looks through the wrappers of package property for a Ref to class.
-func linkIn(f reflect.StructField, class reflect.Type) (offset uintptr, ok bool) {
-	if f.Type.Kind() != reflect.Struct || f.Tag.Get("arc") == "-" {
+// linkIn looks for a Ref to the type node in f, or in the stored property that f is. A
+// lazy property is no link, since Swift stores it as a different type.
+func linkIn(f reflect.StructField, node reflect.Type) (offset uintptr, ok bool) {
+	if layout.IsIgnored(f) {
 		return 0, false
 	}
-	if isRefTo(f.Type, class) {
-		return f.Offset, true
+	if inner, isStored, _ := layout.Wrapped(f.Type); isStored {
+		offset, ok = linkIn(inner, node)
+		return f.Offset + offset, ok
 	}
-	for inner := range f.Type.Fields() {
-		if inner.Tag.Get("arc") == "property" {
-			offset, ok = linkIn(inner, class)
-			return f.Offset + offset, ok
-		}
-	}
-	return 0, false
-}
-
-// isRefTo reports whether t is heapobject.Ref[class], which this package cannot name.
-func isRefTo(t, class reflect.Type) bool {
-	return names.IsLibraryType(t, "heapobject", "Ref") &&
-		t.Field(0).Type.Elem().In(0) == reflect.PointerTo(class) // the marker is [0]func(*T)
+	return f.Offset, layout.IsRefTo(f.Type, node)
 }

@@ -81,7 +81,7 @@ func TestRefusals(t *testing.T) {
 		{of[shadowing], metadata.ErrDeinit, []string{"Ref[metadata_test.shadowing]"}},
 		{of[shadowingGeneric[int]], metadata.ErrDeinit, []string{"Ref[metadata_test.shadowingGeneric[int]]"}},
 		{of[*plainBase], metadata.ErrDeinit, []string{"pointer"}},
-		{of[*crate[ref]], metadata.ErrDeinit, []string{"pointer"}},
+		{of[*crate[ref]], metadata.ErrLayout, []string{"pointer"}},
 		{of[variadic], metadata.ErrDeinit, []string{"...int"}},
 		{of[struct{ wrongParam }], metadata.ErrDeinit, []string{"wrongParam"}},
 		{of[struct{ plainBase }], metadata.ErrDeinit, []string{"twice"}},

@@ -8,6 +8,7 @@ import (
 )
 
 type Square struct {
+	_       heapobject.Recycled
 	Side    property.Observed[*Square, int]
 	Changes property.Stored[int]
 	Label   property.Lazy[*Square, string]

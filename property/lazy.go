@@ -18,7 +18,7 @@ import (
 // The zero value has no initialiser, and a read before a Set panics with
 // once.ErrNoInitialiser. It may be copied as a Stored may.
 type Lazy[S, T any] struct {
-	storage  Stored[T] `arc:"property"`
+	storage  Stored[T] `arc:"wrapped"`
 	initial  func(self S) T
 	hasValue bool
 }

@@ -3,6 +3,8 @@ package refcount
 import (
 	"errors"
 	"fmt"
+
+	"github.com/swiftrt/swiftrt/internal/countword"
 )
 
 // Bits is the value of a count word, laid out as in Swift on 64-bit machines:
@@ -21,7 +23,7 @@ const (
 	// Immortal is the word of an object that is never deinitialised.
 	Immortal = slow | 2*StrongOne | pureDealloc | unownedMask
 	// StrongOne is what one strong reference adds to a word.
-	StrongOne = 1 << 33
+	StrongOne = countword.StrongOne
 	// MaxStrong is the largest strong count.
 	MaxStrong = 1 << 30
 	// MaxUnowned is the largest unowned count. One more would read as immortal.
@@ -29,10 +31,10 @@ const (
 )
 
 const (
-	pureDealloc Bits = 1
-	unownedOne  Bits = 1 << 1
+	pureDealloc Bits = countword.PureDealloc
+	unownedOne  Bits = countword.UnownedOne
 	unownedMask Bits = 1<<32 - unownedOne
-	deiniting   Bits = 1 << 32
+	deiniting   Bits = countword.Deiniting
 	slow        Bits = 1 << 63
 	strongMask       = slow - StrongOne
 
@@ -90,10 +92,6 @@ func (b Bits) String() string {
 }
 
 func (b Bits) isForwarded() bool { return b-(forwarded-1<<61) < 1<<62 }
-
-// isLastRelease reports whether an add has just taken away the only strong
-// reference to a live object.
-func (b Bits) isLastRelease() bool { return b&^(deiniting-1) == slow|strongMask }
 
 // The functions below are the only transitions of a settled, mortal word.
 

@@ -13,7 +13,7 @@ import (
 // Counts leaves the struct's memory to the collector, so TryRetain may be called
 // through a pointer that holds no count, such as one in a cache.
 type Counts struct {
-	word Word // the low half is left zero, and read as that of Initial
+	word word // the low half is left zero, and read as that of Initial
 }
 
 // Retain adds a reference, as swift_retain does. It panics with [ErrDeiniting]
@@ -34,7 +34,7 @@ func (c *Counts) retainSlow() {
 
 // TryRetain adds a reference and reports true, unless the last one has already
 // been released. It is swift_tryRetain.
-func (c *Counts) TryRetain() bool { return c.word.TryRetainFast() || c.tryRetainSlow() }
+func (c *Counts) TryRetain() bool { return c.word.TryRetain() || c.tryRetainSlow() }
 
 func (c *Counts) tryRetainSlow() bool {
 	_, _, err := c.word.update(Bits.tryRetain, 1)

@@ -2,7 +2,7 @@
 //
 // To count the users of a struct of your own, embed [Counts]; nothing else is
 // needed. [Bits] decodes a count word, and a [Snapshot] shows all of an object's
-// counts. [Word], [Inline] and [SideTable] are the parts from which package
+// counts. [Inline] and [SideTable] are the parts from which package
 // heapobject builds objects that have unowned and weak references too.
 //
 // # Life cycle

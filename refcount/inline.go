@@ -3,7 +3,6 @@ package refcount
 import (
 	"runtime"
 	"sync/atomic"
-	"unsafe"
 )
 
 // Inline is the counts in an object's header: a word, and the side table that
@@ -13,38 +12,35 @@ import (
 // Its methods report a fault as an error and change nothing, which leaves the
 // message to a caller that knows the object's type. A count n is never negative.
 type Inline struct {
-	Word
-	side unsafe.Pointer // *SideTable; untyped so that DropSideTable can use a plain store
+	word word // first, where the runtime finds it
+	side atomic.Pointer[SideTable]
 }
 
 // Start sets the word, to Initial or Immortal for a new object. No other goroutine
 // may be using the counts, and they must have no side table.
-func (c *Inline) Start(b Bits) { c.bits = int64(b) }
-
-// DropSideTable lets go of the side table of an object that has been freed.
-func (c *Inline) DropSideTable() { c.side = nil }
+func (c *Inline) Start(b Bits) { c.word.Bits = int64(b) }
 
 // SideTable returns the object's side table, or nil if it has none.
-func (c *Inline) SideTable() *SideTable { return (*SideTable)(atomic.LoadPointer(&c.side)) }
+func (c *Inline) SideTable() *SideTable { return c.side.Load() }
 
 // Bits returns the word that holds the counts, here or in the side table.
 func (c *Inline) Bits() Bits {
-	b := c.settled()
+	b := c.word.settled()
 	if b.isForwarded() {
-		return c.SideTable().settled()
+		return c.SideTable().Bits()
 	}
 	return b
 }
 
 // apply runs step on the word that holds the counts.
 func (c *Inline) apply(step func(Bits, int) (Bits, error), n int) (old, next Bits, err error) {
-	if old, next, err = c.update(step, n); old.isForwarded() {
-		return c.SideTable().update(step, n)
+	if old, next, err = c.word.update(step, n); old.isForwarded() {
+		return c.SideTable().word.update(step, n)
 	}
 	return old, next, err
 }
 
-// Retain adds n strong counts. A deinit may retain its own object.
+// Retain adds n strong counts, as swift_retain_n does. A deinit may retain its own object.
 func (c *Inline) Retain(n int) error {
 	_, _, err := c.apply(Bits.retain, n)
 	return err
@@ -56,22 +52,10 @@ func (c *Inline) TryRetain() error {
 	return err
 }
 
-// Release takes away n strong counts.
+// Release takes away n strong counts, as swift_release_n does.
 func (c *Inline) Release(n int) (shouldDeinit bool, err error) {
 	old, next, err := c.apply(Bits.release, n)
 	return old.IsDeiniting() != next.IsDeiniting(), err
-}
-
-// ReleaseShared takes away one strong count if that is plainly not the last. When it
-// reports false, it has changed nothing.
-func (c *Inline) ReleaseShared() bool {
-	w := &c.Word
-	old := w.Load()
-	if old == forwarded {
-		w = &c.SideTable().Word
-		old = w.Load()
-	}
-	return int64(old) > StrongOne && w.swap(old, old-StrongOne)
 }
 
 // RetainUnowned adds n unowned counts.
@@ -98,19 +82,19 @@ func (c *Inline) ReleaseUnowned(n int) (shouldFree bool, err error) {
 // the object is deiniting. The first call moves the counts to a zero table that
 // it gets from fresh. The caller holds a strong reference, or is the deinit.
 func (c *Inline) FormWeak(fresh func() *SideTable) (*SideTable, error) {
-	if b := c.settled(); !b.isForwarded() {
+	if b := c.word.settled(); !b.isForwarded() {
 		if b.IsDeiniting() {
 			return nil, nil
 		}
 		if c.SideTable() == nil {
 			side := fresh()
 			side.start(b)
-			if atomic.CompareAndSwapPointer(&c.side, nil, unsafe.Pointer(side)) {
+			if c.side.CompareAndSwap(nil, side) {
 				c.forward(side, b)
 				return side, nil
 			}
 		}
-		for !c.Load().isForwarded() { // pairs with the swap in forward
+		for !c.word.load().isForwarded() { // pairs with the swap in forward
 			runtime.Gosched()
 		}
 	}
@@ -123,8 +107,8 @@ func (c *Inline) FormWeak(fresh func() *SideTable) (*SideTable, error) {
 // forward marks the word as forwarded at a moment when side holds a true copy of
 // it. Nothing else uses side until the mark is there.
 func (c *Inline) forward(side *SideTable, copied Bits) {
-	for !c.swap(copied, forwarded) {
-		copied = c.settled()
-		atomic.StoreInt64(&side.bits, int64(copied))
+	for !c.word.swap(copied, forwarded) {
+		copied = c.word.settled()
+		atomic.StoreInt64(&side.word.Bits, int64(copied))
 	}
 }

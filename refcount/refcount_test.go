@@ -5,7 +5,6 @@ import (
 	"math"
 	"runtime"
 	"testing"
-	"unsafe"
 
 	"go.uber.org/atomic"
 
@@ -96,7 +95,7 @@ func wantError(t *testing.T, err, want error) {
 func TestForwardingCopiesAgain(t *testing.T) {
 	c := live()
 	side, err := c.FormWeak(func() *SideTable {
-		c.Add(StrongOne)
+		c.word.Add(StrongOne)
 		return newTable()
 	})
 	wantError(t, err, nil)
@@ -110,9 +109,9 @@ func TestAddOnForwardedWordIsTakenBack(t *testing.T) {
 	_, err := c.FormWeak(newTable)
 	wantError(t, err, nil)
 	for _, delta := range []int64{StrongOne, -StrongOne} {
-		after := c.Add(delta)
-		if after >= 0 || c.Bits() != Initial || c.Settle(delta, after) || c.Load() != forwarded {
-			t.Errorf("adding %d gave %x, and left %v", delta, after, c.Load())
+		after := c.word.Add(delta)
+		if after >= 0 || c.Bits() != Initial || c.word.Settle(delta, after) || c.word.load() != forwarded {
+			t.Errorf("adding %d gave %x, and left %v", delta, after, c.word.load())
 		}
 	}
 }
@@ -121,7 +120,7 @@ func TestAddOnForwardedWordIsTakenBack(t *testing.T) {
 func TestSecondFormerWaitsForTheMark(t *testing.T) {
 	c, side := live(), newTable()
 	side.start(Initial)
-	c.side = unsafe.Pointer(side)
+	c.side.Store(side)
 	var formed atomic.Bool
 	testutil.Together(func() {
 		_, err := c.FormWeak(newTable)
@@ -140,14 +139,14 @@ func TestSecondFormerWaitsForTheMark(t *testing.T) {
 
 func TestTryRetainFailsBetweenLastAddAndSettle(t *testing.T) {
 	c := live()
-	after := c.Add(-StrongOne)
-	if c.TryRetainFast() {
+	after := c.word.Add(-StrongOne)
+	if c.word.TryRetain() {
 		t.Fatal("revived")
 	}
 	testutil.Together(
 		func() { wantError(t, c.TryRetain(), ErrDeiniting) },
 		func() {
-			if !c.Settle(-StrongOne, after) {
+			if !c.word.Settle(-StrongOne, after) {
 				t.Error("not the last release")
 			}
 		})

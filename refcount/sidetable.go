@@ -8,7 +8,7 @@ import (
 // A SideTable holds the counts of an object that has had a weak reference. Weak
 // references point at it, so it outlives the object. It must not be copied.
 type SideTable struct {
-	Word
+	word word // first, where the runtime finds it
 	weak counter
 }
 
@@ -21,18 +21,21 @@ func (c *counter) Load() int64           { return atomic.LoadInt64(&c.n) }
 
 // start gives an unshared table the word b, and a weak count each for the
 // unowned references and for the weak reference that is being formed.
-func (t *SideTable) start(b Bits) { t.bits, t.weak.n = int64(b), 2 }
+func (t *SideTable) start(b Bits) { t.word.Bits, t.weak.n = int64(b), 2 }
+
+// Bits returns the count word.
+func (t *SideTable) Bits() Bits { return t.word.settled() }
 
 // TryRetain adds one strong count, or returns ErrDeiniting.
 func (t *SideTable) TryRetain() error {
-	_, _, err := t.update(Bits.tryRetain, 1)
+	_, _, err := t.word.update(Bits.tryRetain, 1)
 	return err
 }
 
 // RetainWeak adds a weak count, and reports true, if the object is live. It returns
 // ErrOverflow if the count is full.
 func (t *SideTable) RetainWeak() (bool, error) {
-	if t.Load().IsDeiniting() {
+	if t.word.load().IsDeiniting() {
 		return false, nil
 	}
 	if t.weak.Add(1) > math.MaxUint32 {
@@ -44,25 +47,15 @@ func (t *SideTable) RetainWeak() (bool, error) {
 
 // ReleaseWeak takes away a weak count that RetainWeak or FormWeak added.
 func (t *SideTable) ReleaseWeak() error {
-	if left := t.weak.Add(-1); left < 0 || left == 0 && t.Load().Unowned() > 0 {
+	if left := t.weak.Add(-1); left < 0 || left == 0 && t.word.load().Unowned() > 0 {
 		t.weak.Add(1)
 		return ErrOverRelease
 	}
 	return nil
 }
 
-// ReleaseOnlyUnowned is [Inline.ReleaseUnowned] for the usual end of a deinit, when
-// no other strong or unowned count is left. If one is, it changes nothing.
-func (t *SideTable) ReleaseOnlyUnowned() (shouldFree bool) {
-	if !t.swap(Initial|deiniting, pureDealloc|deiniting) {
-		return false
-	}
-	t.weak.Add(-1) // Deiniting to Freed, or on to Dead
-	return true
-}
-
 // Snapshot returns the counts in the table. The word of a Deinited object does
 // not differ from that of a Deiniting one, and both are reported as Deiniting.
 func (t *SideTable) Snapshot() Snapshot {
-	return snapshot(t.settled(), t, t.weak.Load())
+	return snapshot(t.Bits(), true, t.weak.Load())
 }

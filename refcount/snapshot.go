@@ -22,8 +22,8 @@ func (s State) String() string {
 	return [...]string{"dead", "live", "deiniting", "deinited", "freed"}[s]
 }
 
-// A Snapshot is an object's counts at one moment. The zero value is that of a
-// dead object.
+// A Snapshot is an object's counts at one moment. It is a plain value, which refers
+// to nothing. The zero value is that of a dead object.
 type Snapshot struct {
 	State State
 	// Bits holds the strong and unowned counts. It is zero once the object is freed.
@@ -31,20 +31,20 @@ type Snapshot struct {
 	// Weak is what swift_weakRetainCount gives: the weak references, and one for
 	// all the unowned references.
 	Weak int64
-	// SideTable is where the counts are kept, or nil if they are inline.
-	SideTable *SideTable
+	// HasSideTable is false while the counts are inline.
+	HasSideTable bool
 }
 
 // Snapshot returns the counts. Like [SideTable.Snapshot], it never says Deinited.
 func (c *Inline) Snapshot() Snapshot {
-	b := c.settled()
+	b := c.word.settled()
 	if b.isForwarded() {
 		return c.SideTable().Snapshot()
 	}
-	return snapshot(b, nil, int64(min(b.Unowned(), 1)))
+	return snapshot(b, false, int64(min(b.Unowned(), 1)))
 }
 
-func snapshot(b Bits, side *SideTable, weak int64) Snapshot {
+func snapshot(b Bits, side bool, weak int64) Snapshot {
 	switch {
 	case !b.IsDeiniting():
 		return Snapshot{Live, b, weak, side}
@@ -62,7 +62,7 @@ func (s Snapshot) String() string {
 	if s.Bits != 0 {
 		text += " " + s.Bits.String()
 	}
-	if s.SideTable != nil {
+	if s.HasSideTable {
 		text += fmt.Sprintf(" side table weak=%d", s.Weak)
 	}
 	return text

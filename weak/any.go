@@ -3,6 +3,7 @@ package weak
 import (
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/refcount"
 )
 
 // An Any is a weak reference to an object of any class that implements the
@@ -39,6 +40,18 @@ func (w Any[I]) With(f func(I)) bool {
 	return ok
 }
 
+// IsNil is [Ref.IsNil].
+func (w Any[I]) IsNil() bool { return w.w.IsNil() }
+
+// Snapshot is [Ref.Snapshot].
+func (w Any[I]) Snapshot() refcount.Snapshot { return w.w.Snapshot() }
+
+// Take is [Ref.Take].
+func (w *Any[I]) Take() (heapobject.Any[I], bool) {
+	defer w.Release()
+	return w.Load()
+}
+
 // Retain is [Ref.Retain].
 func (w Any[I]) Retain() Any[I] { return Any[I]{w: w.w.Retain()} }
 
@@ -57,4 +70,14 @@ func (w *Any[I]) Move() (moved Any[I]) {
 func (w *Any[I]) Assign(v Any[I]) {
 	*w, v = v, *w
 	v.Release()
+}
+
+// Store is [Ref.Store]: a is borrowed.
+func (w *Any[I]) Store(a heapobject.Any[I]) { w.Assign(Any[I]{w: object.MakeWeak(object.Unwrap(a))}) }
+
+// CopyFrom is [Ref.CopyFrom].
+func (w *Any[I]) CopyFrom(from *Any[I]) {
+	if w != from {
+		w.Assign(from.Retain())
+	}
 }

@@ -181,13 +181,13 @@ func (t *table[K, T]) insert(key K, e *entry[T]) {
 	t.remove(key)
 	t.entries[key] = e
 	t.peak = max(t.peak, len(t.entries))
-	e.cancel = e.ref.w.OnDeinit(func() {
+	e.cancel = e.ref.w.Observe(func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if t.entries[key] == e {
 			t.remove(key)
 		}
-	})
+	}, func() {})
 }
 
 // remove needs the lock.

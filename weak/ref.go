@@ -11,6 +11,7 @@ package weak
 import (
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/refcount"
 )
 
 // A Ref is a weak reference, like Swift's "weak var". The zero value is nil.
@@ -39,10 +40,18 @@ func (w Ref[T]) With(f func(*T)) bool {
 	if s.IsNil() {
 		return false
 	}
-	defer w.w.EndLoan(s)
+	defer s.Release(object.ReleaseSlow)
 	f((*T)(s.Header().Payload()))
 	return true
 }
+
+// IsNil reports whether Load would fail. Another goroutine's release can make it true at
+// any moment, but nothing makes it false again until w is assigned to.
+func (w Ref[T]) IsNil() bool { return w.w.IsNil() }
+
+// Snapshot returns the counts in the object's side table, which outlives the object. It
+// reports a deinited object as deiniting.
+func (w Ref[T]) Snapshot() refcount.Snapshot { return w.w.Snapshot() }
 
 // Take is Load, then Release. It is swift_weakTakeStrong.
 func (w *Ref[T]) Take() (heapobject.Ref[T], bool) {

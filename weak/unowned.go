@@ -3,6 +3,7 @@ package weak
 import (
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/refcount"
 )
 
 // ErrDeallocated matches the read of an [Unowned] whose object is not live.
@@ -10,7 +11,7 @@ var ErrDeallocated = object.ErrDeallocated
 
 // An Unowned is a reference to an object that is expected to outlive it, like
 // Swift's "unowned". It needs no side table. It does not delay the object's
-// Deinit, only the reuse of its memory. The zero value is nil.
+// Deinit, but keeps its memory. The zero value is nil.
 type Unowned[T any] struct {
 	_ [0]func(*T)
 	u object.Unowned
@@ -40,6 +41,12 @@ func (u *Unowned[T]) Take() heapobject.Ref[T] {
 	u.Release()
 	return r
 }
+
+// IsNil reports whether u is empty. One whose object has died is not.
+func (u Unowned[T]) IsNil() bool { return object.Strong(u.u).IsNil() }
+
+// Snapshot returns the object's state and counts.
+func (u Unowned[T]) Snapshot() refcount.Snapshot { return object.Strong(u.u).Snapshot() }
 
 // Check panics if Load would. It is swift_unownedCheck.
 func (u Unowned[T]) Check() { u.u.Check() }
@@ -74,3 +81,6 @@ func (u *Unowned[T]) Assign(v Unowned[T]) {
 	*u, v = v, *u
 	v.Release()
 }
+
+// Store points u at the object of r, which is borrowed.
+func (u *Unowned[T]) Store(r heapobject.Ref[T]) { u.Assign(MakeUnowned(r)) }

@@ -5,7 +5,7 @@
 //	let tom = Teacher(name: "Tom", desk: "oak")
 //
 // The allocating init finds the class's metadata and calls swift_allocObject,
-// which takes memory from the allocator and starts the header. Only then does the
+// which takes memory from swift_slowAllocTyped and starts the header. Only then does the
 // init that the programmer wrote run.
 package main
 
@@ -13,9 +13,13 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
 
-	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/metadata"
 )
 
@@ -51,63 +55,67 @@ func initTeacher(self heapobject.Ref[Teacher], name, wood string) error {
 	return nil
 }
 
-// allocatingInit is Teacher.__allocating_init, which Swift's compiler writes. It
-// spells out the steps that heapobject.New and heapobject.Init take.
+// allocatingInit is Teacher.__allocating_init, which Swift's compiler writes.
 func allocatingInit(name, wood string) (heapobject.Ref[Teacher], error) {
 	class := metadata.Of[Teacher]()
 	fmt.Println("1. the allocating init finds the metadata")
 	fmt.Printf("   %s inherits from %s, and holds a %s reference in %s\n",
 		class.Name(), class.Superclass().Name(), class.Fields()[0].Kind, class.Fields()[0].Path)
 
-	fmt.Println("2. AllocObject takes zeroed memory from the allocator")
-	self := heapobject.AllocObject[Teacher](class)
-	fmt.Printf("   name is %q, and desk is nil: %v\n", self.Get().name, self.Get().desk.IsNil())
-
-	fmt.Println("3. and starts the header")
-	fmt.Println("   metadata:", heapobject.ClassOf(self).Name())
-	fmt.Println("   counts:", heapobject.Snapshot(self))
-
-	fmt.Println("4. init runs on that object")
-	if err := initTeacher(self, name, wood); err != nil {
-		heapobject.DeallocClassInstance(&self)
-		return heapobject.Ref[Teacher]{}, err
-	}
-	return self, nil
+	return heapobject.Init(func(self heapobject.Ref[Teacher]) error {
+		fmt.Println("4. init runs on that object")
+		fmt.Printf("   name is %q, and desk is nil: %v\n", self.Get().name, self.Get().desk.IsNil())
+		return initTeacher(self, name, wood)
+	})
 }
 
-// allocator shows the bottom of Swift's chain, swift_slowAlloc. Objects here may
-// hold Go pointers, so AllocObject takes them from an alloc.Pool on the Go heap
-// instead.
-func allocator(class *metadata.Class) error {
-	size, alignMask := class.Size(), class.Align()-1
-	before := alloc.ReadStats()
-	block, err := alloc.SlowAlloc(size, alignMask)
-	if err != nil {
-		return err
+// allocated is called from inside AllocObject, as soon as the header is started.
+func allocated(e inspect.Event) {
+	fmt.Println("2. AllocObject takes memory from the allocator")
+	fmt.Println("  ", strings.Join(allocationStack(), " -> "))
+	fmt.Println("3. and starts the header")
+	fmt.Println("   counts:", e.Counts)
+}
+
+// allocationStack asks Go's memory profile which calls made a Teacher's memory.
+func allocationStack() []string {
+	step := regexp.MustCompile(`\w+\.(Init|AllocObject|SlowAllocTyped)(\[|$)`)
+	runtime.GC() // publishes the profile
+	n, _ := runtime.MemProfile(nil, true)
+	records := make([]runtime.MemProfileRecord, 2*n)
+	n, _ = runtime.MemProfile(records, true)
+	for _, record := range records[:n] {
+		var calls []string
+		frames := runtime.CallersFrames(record.Stack())
+		for f, more := frames.Next(); more; f, more = frames.Next() {
+			if name := step.FindString(f.Function); name != "" {
+				calls = slices.Insert(calls, 0, strings.TrimSuffix(name, "["))
+			}
+		}
+		if slices.Contains(calls, "alloc.SlowAllocTyped") {
+			return calls
+		}
 	}
-	defer alloc.SlowDealloc(block, size, alignMask)
-	after := alloc.ReadStats()
-	fmt.Println("   new blocks:", after.Blocks-before.Blocks)
-	fmt.Println("   as large as an instance:", after.Bytes-before.Bytes == int64(size))
 	return nil
 }
 
 func main() {
+	runtime.MemProfileRate = 1
+	stop := inspect.WatchNew[Teacher](func(e inspect.Event) {
+		if e.Kind == inspect.Alloc {
+			allocated(e)
+		}
+	})
 	tom, err := allocatingInit("Tom", "oak")
-	if err != nil {
+	if stop(); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println("5. the caller has the only reference:", tom.IsUnique())
 	fmt.Println("6. its release runs each deinit, then releases the fields")
 	tom.Release()
 
-	fmt.Println("\nheapobject.Init is steps 1 to 4. A failure in phase one releases only the fields")
+	fmt.Println("\nA failure in phase one releases only the fields")
 	nobody, err := heapobject.Init(func(self heapobject.Ref[Teacher]) error { return initTeacher(self, "", "pine") })
 	defer nobody.Release()
 	fmt.Println("   error:", err)
-
-	fmt.Println("\nSwift's own allocator is swift_slowAlloc, which is alloc.SlowAlloc")
-	if err := allocator(metadata.Of[Teacher]()); err != nil {
-		log.Fatal(err)
-	}
 }

@@ -14,12 +14,12 @@ func Example() {
 	// Output:
 	// 1. the allocating init finds the metadata
 	//    Teacher inherits from Person, and holds a strong reference in desk
-	// 2. AllocObject takes zeroed memory from the allocator
-	//    name is "", and desk is nil: true
+	// 2. AllocObject takes memory from the allocator
+	//    heapobject.Init -> object.AllocObject -> alloc.SlowAllocTyped
 	// 3. and starts the header
-	//    metadata: Teacher
 	//    counts: live 0x0000000000000003 [strong=1 unowned=1]
 	// 4. init runs on that object
+	//    name is "", and desk is nil: true
 	//    Teacher sets its own fields
 	//    Person sets its fields, which ends phase one
 	// 5. the caller has the only reference: true
@@ -28,12 +28,8 @@ func Example() {
 	//    deinit Person Tom
 	//    deinit Desk of oak
 	//
-	// heapobject.Init is steps 1 to 4. A failure in phase one releases only the fields
+	// A failure in phase one releases only the fields
 	//    Teacher sets its own fields
 	//    deinit Desk of pine
 	//    error: a teacher needs a name
-	//
-	// Swift's own allocator is swift_slowAlloc, which is alloc.SlowAlloc
-	//    new blocks: 1
-	//    as large as an instance: true
 }

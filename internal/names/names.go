@@ -7,7 +7,9 @@ import (
 	"reflect"
 	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
+	"unicode"
 )
 
 var importPath = regexp.MustCompile(`([\w.~%-]+/)+|·\d+`)
@@ -44,8 +46,11 @@ func within(root, dir string) bool {
 	return ok && strings.HasPrefix(pkg, "internal/")
 }
 
-// IsLibraryType reports whether t is an instance of the generic type name, in the
-// library's package pkg.
-func IsLibraryType(t reflect.Type, pkg, name string) bool {
-	return t.PkgPath() == module+pkg && strings.HasPrefix(t.Name(), name+"[")
+// Printable returns a user's text as it is, or quoted if it has a line break or any
+// other character that a terminal would not simply show.
+func Printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
 }

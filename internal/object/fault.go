@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"reflect"
 
 	"go.uber.org/atomic"
 
-	"github.com/swiftrt/swiftrt/internal/names"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/trap"
 	"github.com/swiftrt/swiftrt/refcount"
 )
@@ -19,7 +18,6 @@ var (
 	ErrStale       = errors.New("stale handle")
 	ErrEscaped     = errors.New("self escaped its deinit")
 	ErrDeallocated = errors.New("unowned reference to a deallocated object")
-	ErrLayout      = errors.New("unusable layout")
 	ErrRange       = errors.New("out of range")
 )
 
@@ -41,13 +39,6 @@ func reportSlow(err error) {
 	}
 }
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func checkCount(n int) {
 	if n < 0 {
 		panic(trap.New(ErrRange, "a count of %d references is negative", n))
@@ -64,17 +55,17 @@ func Fault(s Strong, static any) error {
 	}
 	return trap.Swift(ErrNil, trap.NilUnwrap,
 		"nil handle to %s: the variable was never set, or Release, Close or Move has emptied it",
-		names.Type(reflect.TypeOf(static).Elem()))
+		typeName(static))
 }
 
 func (s Strong) staleFault() error {
 	return trap.New(ErrStale, "stale handle to %v: the object has been deinitialised; "+
-		"the handle is likely to be a copy or a borrow that was kept without Retain%s", s.h.class, s.h.history())
+		"the handle is likely to be a copy or a borrow that was kept without Retain%s", s.Header().class, s.Header().history())
 }
 
 func (h *Header) history() string {
 	if h.isTraced() {
-		return tracer.History(h)
+		return hooks.Objects.History(h.Address())
 	}
 	return ""
 }
@@ -92,13 +83,8 @@ func (h *Header) escapedFault(count int) error {
 	return trap.Swift(ErrEscaped, message, "%v was retained during its Deinit, and not released again", h.class)
 }
 
-func (h *Header) deinitFault(err error) error { return fmt.Errorf("deinit of %v: %w", h.class, err) }
-
-// countFault explains an error from the count of the given kind. It keeps nil.
+// countFault explains an error from the count of the given kind.
 func (h *Header) countFault(err error, kind string) error {
-	if err == nil {
-		return nil
-	}
 	return countFault(err, kind, h.class.String())
 }
 

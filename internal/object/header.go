@@ -1,6 +1,6 @@
-// Package object is the untyped runtime: the header of a heap object, the strong,
-// weak and unowned words that refer to it, the layout that finds those words in a
-// value, and the teardown that releases them. The public packages add the types.
+// Package object is the untyped runtime: the header of a heap object, and the strong,
+// weak and unowned words that refer to it. The public packages add the types. There is
+// one file for each step of a life: allocate, retain, release, teardown, deallocate.
 //
 // The hot paths use sync/atomic, because a wrapper's inlining cost would push
 // Retain and Release past the compiler's budget. For the same reason they take
@@ -11,14 +11,16 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/countword"
 	"github.com/swiftrt/swiftrt/refcount"
 )
 
-// A Header comes before the payload of every heap object.
+// A Header comes before the payload of every heap object. It is Swift's HeapObject.
 type Header struct {
 	counts refcount.Inline
+	class  *class.Class
 	tag    uint64
-	class  *Class
 }
 
 // HeaderSize is the offset of the payload. No Go type needs more alignment than
@@ -27,12 +29,12 @@ const HeaderSize = unsafe.Sizeof(Header{})
 
 // A header has a tag, and a handle has a token:
 //
-//	         63 ....... 32   31 ... 8   7 ... 1   0
-//	tag    | generation    | 0        | flags   | 0     |
-//	token  | generation    | owner    | 0       | first |
+//	         63 ....... 32   31 ....... 8   7 ... 1   0
+//	tag    | generation    | init's depth | flags   | 0     |
+//	token  | generation    | owner        | 0       | first |
 //
-// The generation goes up when a deinit ends, so a handle that outlives its object
-// matches no later tenant of the memory. A flag or an owner spoils the match as
+// The generation goes up when a deinit ends, so a handle that outlives its object no
+// longer matches, even if the memory is reused. A flag or an owner spoils the match as
 // well, and so sends an unusual object down the slow path at no cost to the rest.
 const (
 	// first marks the handle that the object was made with. It is likely to be the
@@ -43,11 +45,11 @@ const (
 	flagImmortal
 	flagTraced   // the tracer sees every operation
 	flagSampled  // the tracer sees the end of the deinit
-	flagDeinited // the generation has moved on, but unowned references remain
-	flagPartial  // init has not set every field, so no deinit would run
+	flagDeinited // the generation has moved on, and the memory is not yet reused
+	flagPartial  // the init of the class at the tag's depth has not set every field
 
 	ownerShift    = 8
-	flagMask      = 1<<ownerShift - 1
+	depthShift    = 8
 	generationOne = 1 << 32
 	lowMask       = generationOne - 1
 
@@ -61,9 +63,12 @@ func (h *Header) setFlag(flag uint64) (wasClear bool) {
 	return atomic.OrUint64(&h.tag, flag)&flag == 0
 }
 
+// word returns the inline count word, which is the first field of the first field.
+func (h *Header) word() *countword.Word { return (*countword.Word)(unsafe.Pointer(h)) }
+
 // Class returns the object's class. Memory is reused only within a class, so the
-// answer is right for a stale handle too.
-func (h *Header) Class() *Class { return h.class }
+// answer is right for a stale handle too. It is swift_getObjectType.
+func (h *Header) Class() *class.Class { return h.class }
 
 // Address returns the address of the object.
 func (h *Header) Address() unsafe.Pointer { return unsafe.Pointer(h) }
@@ -72,20 +77,34 @@ func (h *Header) Address() unsafe.Pointer { return unsafe.Pointer(h) }
 // in an empty field, so the address is always inside the allocation.
 func (h *Header) Payload() unsafe.Pointer { return unsafe.Add(unsafe.Pointer(h), HeaderSize) }
 
-// Borrow returns a handle that owns no count, to an object that is not yet deinited.
-func (h *Header) Borrow() Strong { return Strong{h, h.loadTag() &^ lowMask} }
-
-// isDeinited reports whether tag belongs to the deinited object that token was made for.
-func isDeinited(tag, token uint64) bool {
-	return tag&flagDeinited != 0 && tag>>32 == token>>32+1
+// Pointer returns a pointer to the payload, typed as the object's own class.
+func (h *Header) Pointer() any {
+	pointer := h.class.Nil
+	(*[2]unsafe.Pointer)(unsafe.Pointer(&pointer))[1] = h.Payload() // an interface is a type, then a pointer
+	return pointer
 }
 
-// Recall is Borrow for an address that may have outlived its object. If the
-// memory has no tenant, the handle is stale.
-func (h *Header) Recall() Strong {
-	s := h.Borrow()
-	if h.counts.Bits() == freed || h.loadTag()&flagDeinited != 0 {
-		s.token -= generationOne
+// Borrow returns a handle that owns no count. It is stale if the object is deinitialised.
+func (h *Header) Borrow() Strong {
+	tag := h.loadTag()
+	if tag&flagDeinited != 0 {
+		tag -= generationOne
 	}
-	return s
+	return Strong{h.Address(), tag &^ lowMask}
+}
+
+// Trace starts to trace an object that the caller holds.
+func (h *Header) Trace() { h.setFlag(flagTraced) }
+
+// isTraced reports whether the tracer follows the counts, which an immortal
+// object's never change.
+func (h *Header) isTraced() bool { return h.loadTag()&(flagTraced|flagImmortal) == flagTraced }
+
+// Snapshot returns the state and the counts of the object that is at this address now.
+func (h *Header) Snapshot() refcount.Snapshot {
+	snapshot := h.counts.Snapshot()
+	if snapshot.State == refcount.Deiniting && h.loadTag()&flagDeinited != 0 {
+		snapshot.State = refcount.Deinited
+	}
+	return snapshot
 }

@@ -3,29 +3,32 @@ package object
 import (
 	"sync/atomic"
 
-	"github.com/swiftrt/swiftrt/refcount"
+	"github.com/swiftrt/swiftrt/internal/countword"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 )
 
-// Release empties s and gives up its count. slow is ReleaseSlow.
+// Release empties s and gives up its count. slow is ReleaseSlow. It is swift_release.
 func (s *Strong) Release(slow func(Strong, int64)) {
 	old := *s
 	*s = Strong{}
 	var after int64
-	if old.h != nil && atomic.LoadUint64(&old.h.tag) == old.token {
-		if after = old.h.counts.Add(-one); after > 0 {
+	if old.h != nil && atomic.LoadUint64(&(*Header)(old.h).tag) == old.token {
+		if after = atomic.AddInt64((*int64)(old.h), -one); after > 0 {
 			return
 		}
 	}
 	slow(old, after)
 }
 
-// ReleaseNonatomic is Release for an object that no other goroutine is using.
+// ReleaseNonatomic is Release for an object that no other goroutine is using. It is
+// swift_nonatomic_release.
 func (s *Strong) ReleaseNonatomic(slow func(Strong, int64)) {
 	old := *s
 	*s = Strong{}
 	var after int64
-	if old.h != nil && old.h.tag == old.token {
-		if after = old.h.counts.AddNonatomic(-one); after > 0 {
+	if old.h != nil && (*Header)(old.h).tag == old.token {
+		*(*int64)(old.h) -= one
+		if after = *(*int64)(old.h); after > 0 {
 			return
 		}
 	}
@@ -36,89 +39,67 @@ func (s *Strong) ReleaseNonatomic(slow func(Strong, int64)) {
 //
 //go:noinline
 func ReleaseSlow(s Strong, after int64) {
-	h := s.h
-	if h == nil {
-		return
-	}
-	// The common cases are spelled out, as each call costs a tenth of them.
-	unusual := h.loadTag() ^ s.token&^first
-	if c := h.class; unusual == 0 && c.plain && (after == 0 && h.counts.Load() == refcount.Initial || after == onlyReleased) {
-		if !c.leftClean {
-			c.zero(c.clear, h.Payload())
-		}
-		h.vacate()
-		h.reuse()
-		return
-	}
-
-	word := &h.counts.Word
-	if unusual == flagSideTable && after == 0 {
-		word = &h.counts.SideTable().Word
-		if after = word.Add(-one); after > 0 {
-			return
-		}
-	}
-	s.finishRelease(word, after)
-}
-
-// finishRelease ends a release whose add to word gave after, or that made none.
-func (s Strong) finishRelease(word *refcount.Word, after int64) {
-	if after == 0 && (s.dropOnly() || s.drop()) || after != 0 && (word.Settle(-one, after) || s.dropSlow(1)) {
-		Report(s.h.destroy())
+	if s.h != nil && s.decrement(after) {
+		Report(s.Header().destroy())
 	}
 }
-
-// onlyReleased is the result of the add that releases the only reference of any
-// kind to an object. Nothing else can be using that word.
-const onlyReleased = int64(refcount.Initial) - one
 
 // Close is Release, but returns the errors of the teardown.
 func (s *Strong) Close() error {
 	old := *s
 	*s = Strong{}
-	if old.h != nil && (old.dropOnly() || old.drop()) {
-		return old.h.destroy()
+	if old.h != nil && old.decrement(0) {
+		return old.Header().destroy()
 	}
 	return nil
 }
 
-// ReleaseN gives up n counts that belong to no handle.
+// ReleaseN gives up n counts that belong to no handle. It is swift_release_n.
 func (s Strong) ReleaseN(n int) {
-	if checkCount(n); s.h != nil && n > 0 && s.Anonymous().dropSlow(n) {
-		Report(s.h.destroy())
+	if checkCount(n); s.h != nil && n > 0 && s.Anonymous().decrementSlow(n) {
+		Report(s.Header().destroy())
 	}
 }
 
-// dropOnly gives up the count of s if it is the only reference of any kind.
-func (s Strong) dropOnly() (shouldDeinit bool) {
-	return atomic.LoadUint64(&s.h.tag) == s.token&^first && s.h.counts.ReleaseOnly()
-}
-
-// drop gives up the count of s.
-func (s Strong) drop() (shouldDeinit bool) {
-	word := &s.h.counts.Word
-	switch s.h.loadTag() ^ s.token&^first {
-	case 0:
-	case flagSideTable:
-		word = &s.h.counts.SideTable().Word
-	default:
-		return s.dropSlow(1)
+// decrement gives up the count of s. after is the result of the add that its caller has
+// made to the inline word, or 0 if it has made none.
+func (s Strong) decrement(after int64) (shouldDeinit bool) {
+	h := s.Header()
+	word := h.word()
+	if after == 0 {
+		switch h.loadTag() ^ s.token&^first {
+		case 0:
+			// The only reference of any kind needs no locked instruction. That is sound
+			// because nothing try-retains an object without holding some count.
+			if word.Load() == countword.Initial {
+				word.Bits = countword.Initial | countword.Deiniting // Live to Deiniting
+				return true
+			}
+		case flagSideTable:
+			word = h.sideTable().word()
+		default:
+			return s.decrementSlow(1)
+		}
+		after = word.Add(-one)
 	}
-	after := word.Add(-one)
-	return after < 0 && (word.Settle(-one, after) || s.dropSlow(1))
+	return after < 0 && (word.Settle(-one, after) || s.decrementSlow(1))
 }
 
-func (s Strong) dropSlow(n int) (shouldDeinit bool) {
+// decrementSlow gives up n counts by package refcount's exact rules.
+func (s Strong) decrementSlow(n int) (shouldDeinit bool) {
 	if !s.IsValid() {
 		panic(s.staleFault())
 	}
+	h := s.Header()
 	var released func()
-	if s.h.isTraced() {
-		released = must(tracer.Releasing(s.h, s.Owner(), n))
+	var err error
+	if h.isTraced() {
+		if released, err = hooks.Objects.Releasing(s.h, s.Owner(), n); err != nil {
+			panic(err)
+		}
 	}
-	shouldDeinit, err := s.h.counts.Release(n)
-	if err != nil {
-		panic(s.h.countFault(err, "strong"))
+	if shouldDeinit, err = h.counts.Release(n); err != nil {
+		panic(h.countFault(err, "strong"))
 	}
 	if released != nil {
 		released()

@@ -11,7 +11,7 @@ import (
 	"github.com/swiftrt/swiftrt/internal/testutil"
 )
 
-// A fork has no Deinit, and two links, so the teardown recurses through it.
+// A fork has no Deinit, and two links, so the teardown's stack grows with its depth.
 type fork struct {
 	Left, Right heapobject.Ref[fork]
 	Note        heapobject.Ref[note]
@@ -21,8 +21,8 @@ type note struct{ tell func() }
 
 func (n *note) Deinit() { n.tell() }
 
-func TestOrderSurvivesTheHandOverToTheStack(t *testing.T) {
-	for _, depth := range []int{object.MaxDepth - 1, object.MaxDepth, object.MaxDepth + 1, 3*object.MaxDepth + 1} {
+func TestOrderOfNestedFields(t *testing.T) {
+	for _, depth := range []int{1, 2, 17, 100} {
 		var log testutil.Log
 		var want []string
 		var top heapobject.Ref[fork]
@@ -56,14 +56,20 @@ func TestRecursionIsBounded(t *testing.T) {
 
 func TestDeadObjectsReturnToTheirOwnPools(t *testing.T) {
 	type (
-		small [1]int
-		large [9]int
-		pair  struct {
+		small struct {
+			_ heapobject.Recycled
+			_ [1]int
+		}
+		large struct {
+			_ heapobject.Recycled
+			_ [9]int
+		}
+		pair struct {
 			small heapobject.Ref[small]
 			large heapobject.Ref[large]
 		}
 	)
-	steady(t)
+	testutil.Steady(t)
 	const n = 2000 // more than a P keeps
 	var pairs [n]pair
 	smalls, larges := map[*object.Header]bool{}, map[*object.Header]bool{}
@@ -74,7 +80,7 @@ func TestDeadObjectsReturnToTheirOwnPools(t *testing.T) {
 	heapobject.Destroy(&pairs)
 
 	reused := 0
-	for h := range nextTenants[small](n) {
+	for h := range nextInstances[small](n) {
 		if larges[h] {
 			t.Fatal("a small object has a large one's memory")
 		} else if smalls[h] {
@@ -88,11 +94,11 @@ func TestDeadObjectsReturnToTheirOwnPools(t *testing.T) {
 }
 
 func TestIdleTeardownKeepsNothingLarge(t *testing.T) {
-	steady(t)
-	for _, depth := range []int{3 * object.MaxDepth, 5000} {
+	testutil.Steady(t)
+	for _, depth := range []int{100, 5000} {
 		top := spine(depth, func() {})
 		top.Release()
-		if frames, bases := object.IdleTeardown(); frames > object.MaxIdleFrames || bases > 0 {
+		if frames, bases := object.IdleStack(); frames > object.MaxIdle || bases > 0 {
 			t.Errorf("after a depth of %d, it has %d frames, of which %d point at something", depth, frames, bases)
 		}
 	}

@@ -1,10 +1,14 @@
 package object
 
-import "github.com/swiftrt/swiftrt/refcount"
+import (
+	"unsafe"
 
-// Unowned is an untyped unowned reference. The zero value is nil.
+	"github.com/swiftrt/swiftrt/refcount"
+)
+
+// Unowned is an untyped unowned reference, with the shape of a Strong. The zero value is nil.
 type Unowned struct {
-	h     *Header
+	h     unsafe.Pointer `arc:"unowned"`
 	token uint64
 }
 
@@ -18,59 +22,49 @@ func MakeUnowned(s Strong) Unowned {
 	return u
 }
 
-// check returns a fault if the memory that u kept has been given up.
-func (u Unowned) check() error {
-	if tag := u.h.loadTag(); tag^u.token >= generationOne && !isDeinited(tag, u.token) {
-		return Strong(u).staleFault()
+// Target returns the header of the object, or nil if u is nil or the object is freed.
+func (u Unowned) Target() *Header {
+	if s := Strong(u); s.IsValid() || s.h != nil && s.isDeinited() && s.Header().counts.Bits().Unowned() > 0 {
+		return s.Header()
 	}
 	return nil
 }
 
-// RetainN adds n unowned counts.
+// header is Target for a reference that is not nil, and panics if it is stale.
+func (u Unowned) header() *Header {
+	h := u.Target()
+	if h == nil {
+		panic(Strong(u).staleFault())
+	}
+	return h
+}
+
+// RetainN adds n unowned counts. It is swift_unownedRetain_n.
 func (u Unowned) RetainN(n int) {
-	checkCount(n)
-	if err := u.retain(n); err != nil {
-		panic(err)
+	if checkCount(n); u.h == nil {
+		return
+	}
+	h := u.header()
+	if err := h.counts.RetainUnowned(n); err != nil {
+		panic(h.countFault(err, "unowned"))
 	}
 }
 
-func (u Unowned) retain(n int) error {
-	if u.h == nil {
-		return nil
-	}
-	if err := u.check(); err != nil {
-		return err
-	}
-	if u.h.counts.Bits().Unowned() == 0 { // a traced object keeps its tag when it is freed
-		return Strong(u).staleFault()
-	}
-	return u.h.countFault(u.h.counts.RetainUnowned(n), "unowned")
-}
-
-func (u Unowned) retainOwned() (Unowned, error) {
-	if err := u.retain(1); err != nil {
-		return Unowned{}, err
-	}
-	return u, nil
-}
-
-// ReleaseN gives up n unowned counts.
+// ReleaseN gives up n unowned counts. It is swift_unownedRelease_n.
 func (u Unowned) ReleaseN(n int) {
 	if checkCount(n); u.h == nil {
 		return
 	}
-	if err := u.check(); err != nil {
-		panic(err)
-	}
 	// The last count is the strong references' until the flag is set, which is why
 	// the flag is read second.
-	if u.h.counts.Bits().Unowned() <= n && u.h.loadTag()&(flagDeinited|flagImmortal) == 0 {
-		panic(u.h.countFault(refcount.ErrOverRelease, "unowned"))
+	h := u.header()
+	if h.counts.Bits().Unowned() <= n && h.loadTag()&(flagDeinited|flagImmortal) == 0 {
+		panic(h.countFault(refcount.ErrOverRelease, "unowned"))
 	}
-	u.h.releaseUnowned(n)
+	h.releaseUnowned(n)
 }
 
-// Release empties u and gives up its count.
+// Release empties u and gives up its count. It is swift_unownedRelease.
 func (u *Unowned) Release() {
 	old := *u
 	*u = Unowned{}
@@ -78,9 +72,9 @@ func (u *Unowned) Release() {
 }
 
 // Load returns a new owner's handle, or nil if u is nil. It panics if the object
-// is not live.
+// is not live. It is swift_unownedRetainStrong.
 func (u Unowned) Load() Strong {
-	if u.h != nil && u.h.loadTag() == u.token && u.h.counts.TryRetainFast() {
+	if h := (*Header)(u.h); h != nil && h.loadTag() == u.token && h.word().TryRetain() {
 		return Strong(u)
 	}
 	return u.loadSlow()
@@ -90,24 +84,16 @@ func (u Unowned) loadSlow() Strong {
 	if u.Check(); u.h == nil {
 		return Strong{}
 	}
-	s := u.h.TryRetain()
+	s := Strong(u).Header().TryRetain()
 	if s.h == nil {
-		panic(u.h.unownedFault())
+		panic(Strong(u).Header().unownedFault())
 	}
 	return s
 }
 
-// Check panics if u refers to an object that is not live.
+// Check panics if u refers to an object that is not live. It is swift_unownedCheck.
 func (u Unowned) Check() {
-	if u.h != nil && (!Strong(u).IsValid() || u.h.counts.Bits().IsDeiniting()) {
-		panic(u.h.unownedFault())
+	if s := Strong(u); s.h != nil && (!s.IsValid() || s.Header().counts.Bits().IsDeiniting()) {
+		panic(s.Header().unownedFault())
 	}
-}
-
-// Target returns the header of the object, or nil if u is nil or stale.
-func (u Unowned) Target() *Header {
-	if u.h == nil || u.check() != nil {
-		return nil
-	}
-	return u.h
 }

@@ -3,6 +3,7 @@ package object
 import (
 	"errors"
 	"fmt"
+	"log"
 	"sync"
 )
 
@@ -12,7 +13,7 @@ func (t *teardown) finishSlow() {
 	defer func() {
 		// Work is left only if another deinit called Goexit. That cannot be stopped,
 		// and each would nest deeper here, so each further one costs a goroutine.
-		for len(t.stack) > 0 {
+		for t.top.layout != nil {
 			var wg sync.WaitGroup
 			wg.Go(t.drain)
 			wg.Wait()
@@ -23,7 +24,7 @@ func (t *teardown) finishSlow() {
 }
 
 func (t *teardown) drain() {
-	for len(t.stack) > 0 {
+	for t.top.layout != nil {
 		if err := Recovered(t.loop); err != nil {
 			t.errs = append(t.errs, fmt.Errorf("teardown: %w", err))
 		}
@@ -43,4 +44,13 @@ func Recovered(f func()) (err error) {
 	}()
 	f()
 	return nil
+}
+
+// Guard runs a user's function in the middle of an operation, which nothing may stop. A
+// panic goes to the error handler, and one in the handler to the log.
+func Guard(f func()) {
+	err := Recovered(f)
+	if second := Recovered(func() { Report(err) }); second != nil {
+		log.Printf("swiftrt: the error handler failed on %v: %v", err, second)
+	}
 }

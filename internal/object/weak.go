@@ -5,70 +5,37 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/countword"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/inline"
-	"github.com/swiftrt/swiftrt/internal/percpu"
-	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/refcount"
 )
 
-// A sideTable is never reused, so a weak reference cannot reach a new tenant.
+// A sideTable is never reused, so a weak reference cannot reach another object. It is
+// Swift's HeapObjectSideTableEntry.
 type sideTable struct {
 	refcount.SideTable
-	object   *Header // nil once it is freed
-	mourners atomic.Pointer[mourners]
+	object    *Header // nil once it is freed
+	observers atomic.Pointer[observers]
 }
 
-// Tables are cut from slabs, since the Go allocator would cost more than all the
-// rest of forming one. A slab stays until all its tables are unreachable.
-const slabTables = 16
+// sideTable is sound because every table is made by makeWeakSlow.
+func (h *Header) sideTable() *sideTable { return (*sideTable)(unsafe.Pointer(h.counts.SideTable())) }
 
-// slabs holds, for each P, the unused tables of its slab.
-var slabs percpu.Stacks
-
-func newSideTable(h *Header) *refcount.SideTable {
-	if race.Enabled { // the pin's lock would hide races
-		return &(&sideTable{object: h}).SideTable
-	}
-	pin := percpu.Pin()
-	var t *sideTable
-	if stack := slabs.At(pin); stack.CanPop() {
-		t = (*sideTable)(stack.Pop())
-	}
-	percpu.Unpin(pin)
-	if t == nil {
-		t = newSlab()
-	}
-	t.object = h
-	return &t.SideTable
-}
-
-func newSlab() *sideTable {
-	slab := new([slabTables]sideTable)
-	stack, pin := slabs.Pin()
-	if stack.Items == nil {
-		stack.Items = make([]unsafe.Pointer, 0, slabTables)
-	}
-	for i := 1; i < len(slab) && stack.CanPush(); i++ {
-		stack.Push(unsafe.Pointer(&slab[i]))
-	}
-	percpu.Unpin(pin)
-	return &slab[0]
-}
-
-// outer is sound because every table is made by newSideTable.
-func outer(t *refcount.SideTable) *sideTable { return (*sideTable)(unsafe.Pointer(t)) }
-
-func (h *Header) sideTable() *sideTable { return outer(h.counts.SideTable()) }
+// word returns the count word, which is the first field of the first field.
+func (t *sideTable) word() *countword.Word { return (*countword.Word)(unsafe.Pointer(t)) }
 
 // Weak is an untyped weak reference. The zero value is nil.
-type Weak struct{ side *sideTable }
+type Weak struct {
+	side *sideTable `arc:"weak"`
+}
 
 // MakeWeak returns a weak reference to the object of s, or nil if s is nil or the
-// object is deiniting.
+// object is deiniting. It is swift_weakInit.
 func MakeWeak(s Strong) (w Weak) {
-	inline.Body(func() {
-		if s.h != nil && s.h.loadTag() == s.token&^first|flagSideTable {
-			w.side = s.h.sideTable()
+	inline.Body(func() { // a call is a quarter of WeakInitDestroy
+		if h := s.Header(); h != nil && h.loadTag() == s.token&^first|flagSideTable {
+			w.side = h.sideTable()
 			if ok, _ := w.side.RetainWeak(); ok { // makeWeakSlow reports any fault
 				return
 			}
@@ -79,58 +46,46 @@ func MakeWeak(s Strong) (w Weak) {
 }
 
 func makeWeakSlow(s Strong) Weak {
-	h := s.h
+	h := s.Header()
 	if h == nil {
 		return Weak{}
 	}
 	if !s.IsValid() {
 		panic(s.staleFault())
 	}
-	side, err := h.counts.FormWeak(func() *refcount.SideTable { return newSideTable(h) })
+	side, err := h.counts.FormWeak(func() *refcount.SideTable { return &(&sideTable{object: h}).SideTable })
 	if err != nil {
 		panic(h.countFault(err, "weak"))
 	}
-	if side != nil && h.loadTag()&flagSideTable == 0 {
-		if h.setFlag(flagSideTable) && h.isTraced() {
-			tracer.Notify(h, EventSideTable)
-		}
+	if side == nil {
+		return Weak{}
 	}
-	return Weak{outer(side)}
+	if h.loadTag()&flagSideTable == 0 && h.setFlag(flagSideTable) && h.isTraced() {
+		hooks.Objects.Notify(s.h, hooks.SideTable)
+	}
+	return Weak{h.sideTable()}
 }
 
-// Load returns a new owner's handle, or nil if the object is not live.
+// Load returns a new owner's handle, or nil if the object is not live. It is
+// swift_weakLoadStrong.
 func (w Weak) Load() (s Strong) {
 	inline.Body(func() {
-		if w.side == nil || !w.side.TryRetainFast() {
+		if w.side == nil || !w.side.word().TryRetain() {
 			s = w.loadSlow()
 			return
 		}
 		h := w.side.object // the count keeps the field as it is
 		if tag := h.loadTag(); tag&flagTraced == 0 {
-			s = Strong{h, tag &^ lowMask}
+			s = Strong{h.Address(), tag &^ lowMask}
 		} else {
-			s = h.newOwner(EventWeakLoad)
+			s = h.newOwner(hooks.WeakLoad)
 		}
 	})
 	return s
 }
 
-// EndLoan releases s, which Load returned. It knows where the counts are, and so
-// saves Release's call.
-func (w Weak) EndLoan(s Strong) {
-	inline.Body(func() {
-		var after int64
-		if s.h.loadTag() == s.token|flagSideTable {
-			if after = w.side.Add(-one); after > 0 {
-				return
-			}
-		}
-		s.finishRelease(&w.side.Word, after)
-	})
-}
-
 func (w Weak) loadSlow() Strong {
-	if w.side == nil || w.side.Load().IsDeiniting() {
+	if w.side == nil || w.side.word().Load()&countword.Deiniting != 0 {
 		return Strong{}
 	}
 	if err := w.side.TryRetain(); errors.Is(err, refcount.ErrOverflow) {
@@ -138,44 +93,46 @@ func (w Weak) loadSlow() Strong {
 	} else if err != nil {
 		return Strong{}
 	}
-	return w.side.object.newOwner(EventWeakLoad)
+	return w.side.object.newOwner(hooks.WeakLoad)
 }
 
 // Retain returns a copy of w with a count of its own, or nil if the object is not live.
-func (w Weak) Retain() Weak { return must(w.retainOwned()) }
-
-func (w Weak) retainOwned() (Weak, error) {
+// It is swift_weakCopyInit.
+func (w Weak) Retain() Weak {
 	if w.side == nil {
-		return w, nil
+		return w
 	}
-	switch ok, err := w.side.RetainWeak(); {
-	case ok:
-		return w, nil
-	case err != nil:
-		return Weak{}, w.fault(err, "weak")
+	ok, err := w.side.RetainWeak()
+	if err != nil {
+		panic(w.fault(err, "weak"))
 	}
-	return Weak{}, nil
+	if !ok {
+		return Weak{}
+	}
+	return w
 }
 
-// Release empties w and gives up its count.
+// Release empties w and gives up its count. It is swift_weakDestroy.
 func (w *Weak) Release() {
-	inline.Body(func() {
-		if err := w.release(); err != nil {
-			old := *w
+	inline.Body(func() { // a call is a quarter of WeakInitDestroy
+		if old := *w; old.side != nil {
 			w.side = nil
-			panic(old.fault(err, "weak"))
+			if err := old.side.ReleaseWeak(); err != nil {
+				panic(old.fault(err, "weak"))
+			}
 		}
 	})
 }
 
-// release is Release, but changes nothing if there is a fault.
-func (w *Weak) release() (err error) {
-	if w.side != nil {
-		if err = w.side.ReleaseWeak(); err == nil {
-			w.side = nil
-		}
+// IsNil reports whether a load would give nil.
+func (w Weak) IsNil() bool { return w.side == nil || w.side.Bits().IsDeiniting() }
+
+// Snapshot returns the counts in the side table.
+func (w Weak) Snapshot() refcount.Snapshot {
+	if w.side == nil {
+		return refcount.Snapshot{}
 	}
-	return err
+	return w.side.Snapshot()
 }
 
 // Target returns the header of the object, or nil once it is freed. The caller
@@ -183,7 +140,7 @@ func (w *Weak) release() (err error) {
 //
 //go:norace
 func (w Weak) Target() *Header {
-	if w.side == nil || w.side.Load().Unowned() == 0 {
+	if w.side == nil || w.side.Bits().Unowned() == 0 {
 		return nil
 	}
 	return w.side.object

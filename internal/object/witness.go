@@ -1,190 +1,191 @@
 package object
 
 import (
+	"cmp"
+	"errors"
 	"reflect"
 	"unsafe"
 
-	"github.com/swiftrt/swiftrt/internal/names"
-	"github.com/swiftrt/swiftrt/internal/trap"
+	"github.com/swiftrt/swiftrt/alloc"
+	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/layout"
 )
 
-var valueLayouts Cache // of *Layout
+// Witnesses copy and destroy the values of one type, as Swift's value witness table does.
+type Witnesses struct {
+	layout.Layout
+	Trivial bool // there is nothing to retain, release or refuse
 
-// LayoutFor returns the layout of T. It panics if T has no usable one.
-func LayoutFor[T any]() *Layout {
-	if l := valueLayouts.Get(KeyOf((*T)(nil))); l != nil {
-		return (*Layout)(l)
-	}
-	return (*Layout)(valueLayouts.Add(KeyOf((*T)(nil)), &must(LayoutOf(reflect.TypeFor[T]())).Entry))
+	// A teardown or a walk needs its values on the heap, where these spare an allocation.
+	scratch alloc.Pool[byte]
 }
 
-// IsTrivial reports whether the type that static points to is known to hold no
-// handles. Unlike LayoutFor, it inlines.
-func IsTrivial(static any) bool {
-	l := (*Layout)(valueLayouts.Guess(KeyOf(static)))
-	return l != nil && l.key == KeyOf(static) && l.Fields == nil
+var witnesses class.Cache[Witnesses]
+
+// WitnessesFor returns the witnesses of T, even if it is refused.
+func WitnessesFor[T any]() *Witnesses {
+	if w := witnesses.Get(class.KeyOf((*T)(nil))); w != nil {
+		return w
+	}
+	return addWitnesses[T]()
 }
 
-// onlyStrong returns the strong word in the value at p, if that is its only
-// handle. Such values need no walk, and so can stay on the caller's stack.
-func (l *Layout) onlyStrong(p unsafe.Pointer) *Strong {
-	if len(l.Fields) == 1 && l.Fields[0].Kind == KindStrong {
-		return (*Strong)(unsafe.Add(p, l.Fields[0].Offset))
-	}
-	return nil
+// ElementWitnessesFor is WitnessesFor for a T that is kept as an element or a property,
+// and so must have no Deinit.
+func ElementWitnessesFor[T any]() *Witnesses { return WitnessesFor[element[T]]() }
+
+// An element has the layout of its T.
+type element[T any] struct {
+	_ T `arc:"value"`
 }
 
-// Copy returns a copy of v, whose layout is l, that owns its handles.
-func Copy[T any](l *Layout, v T) T {
-	if len(l.Fields) == 0 {
-		return v
-	}
-	if s := l.onlyStrong(unsafe.Pointer(&v)); s != nil {
-		*s = s.Retain(RetainSlow)
-		return v
-	}
-	scratch := l.scratch.Get()
+func addWitnesses[T any]() *Witnesses {
+	w := &Witnesses{Layout: *layout.Of(reflect.TypeFor[T]())}
+	w.Trivial = len(w.Fields) == 0 && !w.Dynamic && w.Err == nil
+	w.scratch.Size, w.scratch.New = w.Size, func() *byte { return (*byte)(unsafe.Pointer(new(T))) }
+	return witnesses.Add(class.KeyOf((*T)(nil)), w)
+}
+
+// onHeap calls f with the address of a copy of *v, and stores the copy back.
+func onHeap[T any](w *Witnesses, v *T, f func(unsafe.Pointer)) {
+	scratch := w.scratch.Get()
 	p := (*T)(unsafe.Pointer(scratch)) // the pool's values are Ts
-	*p = v
-	RetainValues(l, unsafe.Pointer(p), 1)
-	v, *p = *p, *new(T)
-	l.scratch.Put(scratch)
-	return v
+	*p = *v
+	f(unsafe.Pointer(p))
+	*v, *p = *p, *new(T)
+	w.scratch.Put(scratch)
 }
 
-// Assign stores v at dst, then releases the handles of the old value. l is their layout.
-func Assign[T any](l *Layout, dst *T, v T) {
-	if len(l.Fields) == 0 {
-		*dst = v
-		return
+// Refusal returns the reason why the runtime cannot own *v, or nil.
+func Refusal[T any](w *Witnesses, v *T) (err error) {
+	if w.Err != nil || !w.Dynamic {
+		return w.Err
 	}
-	old := *dst
-	*dst = v
-	if s := l.onlyStrong(unsafe.Pointer(&old)); s != nil {
-		ReleaseSlow(*s, 0) // a value's handle is often the last
-		return
-	}
-	scratch := l.scratch.Get()
-	p := (*T)(unsafe.Pointer(scratch))
-	*p = old
-	DestroyValues(l, unsafe.Pointer(p), 1)
-	*p = *new(T)
-	l.scratch.Put(scratch)
-}
-
-// RetainValues turns n bitwise copies on the heap into copies that own their
-// handles. If a handle cannot be retained, it empties them all and panics.
-func RetainValues(l *Layout, base unsafe.Pointer, n int) {
-	var c copier
-	c.values(l, base, n)
-	for len(c.pending) > 0 {
-		next := c.pending[len(c.pending)-1]
-		c.pending = c.pending[:len(c.pending)-1]
-		c.values(next.layout, next.base, next.n)
-	}
-	for i := len(c.stores) - 1; i >= 0; i-- {
-		c.stores[i]()
-	}
-	if c.err != nil {
-		DestroyValues(l, base, n)
-		panic(c.err)
-	}
-}
-
-// A copier retains handles and duplicates the containers that own them. It goes
-// on past a fault, leaving nil there, so that what it has made can be destroyed.
-type copier struct {
-	pending []values        // duplicated elements that are still bitwise copies
-	stores  []func()        // put finished elements into their maps and interfaces, innermost last
-	seen    map[values]bool // the containers that have been duplicated
-	err     error
-}
-
-type values struct {
-	layout *Layout
-	base   unsafe.Pointer
-	n      int
-}
-
-func (c *copier) values(l *Layout, base unsafe.Pointer, n int) {
-	for v := range uintptr(n) {
-		for i := range l.Fields {
-			field := &l.Fields[i]
-			if err := c.field(field, unsafe.Add(base, v*l.Size+field.Offset)); c.err == nil {
-				c.err = err
-			}
-		}
-	}
-}
-
-func (c *copier) field(field *Field, p unsafe.Pointer) (err error) {
-	switch field.Kind {
-	case KindStrong:
-		if s := (*Strong)(p); s.h != nil {
-			*s, err = s.retainOwned()
-		}
-	case KindWeak:
-		*(*Weak)(p), err = (*Weak)(p).retainOwned()
-	case KindUnowned:
-		*(*Unowned)(p), err = (*Unowned)(p).retainOwned()
-	case KindArray:
-		c.values(field.Elem, p, field.Type.Len())
-	default:
-		if v := field.Value(p); !v.IsNil() {
-			err = c.container(field, v)
-		}
-	}
+	onHeap(w, new(*v), func(p unsafe.Pointer) { err = w.Check(p) })
 	return err
 }
 
-// container replaces v with a duplicate, whose elements are retained later.
-func (c *copier) container(field *Field, v reflect.Value) error {
-	t, layout, n := field.Type, field.Elem, 1
-	if field.Kind != KindInterface && (field.Kind != KindSlice || v.Len() > 0) {
-		key := values{layout, v.UnsafePointer(), 0}
-		if c.seen[key] {
-			v.SetZero()
-			return trap.New(ErrLayout, `a %s that is tagged arc:"owned" has two owners, or leads back to itself`, names.Type(t))
-		}
-		if c.seen == nil {
-			c.seen = map[values]bool{}
-		}
-		c.seen[key] = true
+// Admit comes first in a call that consumes *v. If the runtime cannot own it, Admit
+// discards it and panics.
+func Admit[T any](w *Witnesses, v *T) {
+	if err := Refusal(w, v); err != nil {
+		Discard(w, *v)
+		panic(err)
 	}
-	var clone reflect.Value
-	switch field.Kind {
-	case KindSlice:
-		n = v.Len()
-		clone = reflect.MakeSlice(t, n, n)
-		reflect.Copy(clone, v)
-		v.Set(clone)
-	case KindPointer:
-		clone = reflect.New(t.Elem())
-		clone.Elem().Set(v.Elem())
-		v.Set(clone)
-	case KindMap:
-		var keys []reflect.Value
-		n, clone = v.Len(), reflect.MakeSlice(reflect.SliceOf(t.Elem()), v.Len(), v.Len())
-		for key, value := range v.Seq2() {
-			clone.Index(len(keys)).Set(value)
-			keys = append(keys, key)
+}
+
+// Discard releases those handles in v that can be found, for a call that is about to panic.
+func Discard[T any](w *Witnesses, v T) {
+	err := Recovered(func() { Destroy(w, v) })
+	if !errors.Is(err, layout.ErrLayout) && !errors.Is(err, layout.ErrDeinit) {
+		Report(err)
+	}
+}
+
+// Copy returns a copy of v that owns its handles. It is initializeWithCopy.
+func Copy[T any](w *Witnesses, v T) T {
+	if w.Err != nil {
+		panic(w.Err)
+	}
+	if w.Flat {
+		retainFlat(&w.Layout, unsafe.Pointer(&v), 1)
+	} else {
+		onHeap(w, &v, func(p unsafe.Pointer) { RetainValues(&w.Layout, p, 1) })
+	}
+	return v
+}
+
+// Destroy releases the handles in v. It is the witness destroy.
+func Destroy[T any](w *Witnesses, v T) {
+	if len(w.Fields) == 1 && w.Fields[0].Kind == layout.Strong { // a teardown would be a third of CopyOnWrite
+		ReleaseSlow(*(*Strong)(unsafe.Add(unsafe.Pointer(&v), w.Fields[0].Offset)), 0)
+	} else if len(w.Fields) > 0 {
+		onHeap(w, &v, func(p unsafe.Pointer) { DestroyValues(&w.Layout, p, 1) })
+	}
+}
+
+// RetainValues turns n bitwise copies on the heap into copies that own their handles and
+// their containers. If a handle cannot be retained, it empties them all and panics.
+func RetainValues(l *layout.Layout, base unsafe.Pointer, n int) {
+	if l.Flat {
+		retainFlat(l, base, n)
+		return
+	}
+	c := copiers.Get()
+	err := c.Values(l, base, n)
+	err, c.fault = cmp.Or(err, c.fault), nil
+	copiers.Put(c)
+	if err != nil {
+		_ = Recovered(func() { DestroyValues(l, base, n) }) // it meets the same refusals
+		panic(err)
+	}
+}
+
+// A copier goes on past a fault, leaving nil there, so that what it has made can be destroyed.
+type copier struct {
+	layout.Walker
+	fault error
+}
+
+var copiers = alloc.Pool[copier]{New: func() *copier {
+	c := new(copier)
+	c.Mode, c.Visit = layout.Duplicate, func(kind layout.Kind, p unsafe.Pointer) {
+		if err := Recovered(func() { retainWord(kind, p) }); err != nil {
+			c.fault = errors.Unwrap(err)
+			emptyWord(kind, p)
 		}
-		v.Set(reflect.MakeMapWithSize(t, n))
-		c.stores = append(c.stores, func() {
-			for i, key := range keys {
-				v.SetMapIndex(key, clone.Index(i))
+	}
+	return c
+}}
+
+// retainFlat is RetainValues for values with no container, which may be on the stack.
+func retainFlat(l *layout.Layout, base unsafe.Pointer, n int) {
+	retained, all := 0, n*len(l.Fields)
+	defer func() {
+		if retained < all {
+			undoRetains(l, base, n, retained)
+		}
+	}()
+	for v := range uintptr(n) {
+		for i := range l.Fields {
+			if f, p := &l.Fields[i], unsafe.Add(base, v*l.Size+l.Fields[i].Offset); f.Kind == layout.Strong {
+				*(*Strong)(p) = (*Strong)(p).Retain(RetainSlow)
+			} else {
+				retainWord(f.Kind, p)
 			}
-		})
-	case KindInterface:
-		var err error
-		if layout, err = layoutOf(layoutKey{v.Elem().Type(), owned}); err != nil {
-			v.SetZero()
-			return err
+			retained++
 		}
-		clone = reflect.New(v.Elem().Type())
-		clone.Elem().Set(v.Elem())
-		c.stores = append(c.stores, func() { v.Set(clone.Elem()) })
 	}
-	c.pending = append(c.pending, values{layout, clone.UnsafePointer(), n})
-	return nil
+}
+
+// undoRetains releases the first few words of n values, and empties the others.
+func undoRetains(l *layout.Layout, base unsafe.Pointer, n, retained int) {
+	for i := range n * len(l.Fields) {
+		f := &l.Fields[i%len(l.Fields)]
+		if p := unsafe.Add(base, uintptr(i/len(l.Fields))*l.Size+f.Offset); i < retained {
+			var t teardown
+			t.release(f.Kind, p, 0) // never the last, since the original holds one
+		} else {
+			emptyWord(f.Kind, p)
+		}
+	}
+}
+
+func retainWord(kind layout.Kind, p unsafe.Pointer) {
+	switch kind {
+	case layout.Weak:
+		*(*Weak)(p) = (*Weak)(p).Retain()
+	case layout.Unowned:
+		(*Unowned)(p).RetainN(1)
+	default:
+		*(*Strong)(p) = (*Strong)(p).Retain(RetainSlow)
+	}
+}
+
+func emptyWord(kind layout.Kind, p unsafe.Pointer) {
+	if kind == layout.Weak {
+		*(*Weak)(p) = Weak{}
+	} else {
+		*(*Strong)(p) = Strong{}
+	}
 }

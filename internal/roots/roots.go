@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"sync"
 	"weak"
+
+	"github.com/swiftrt/swiftrt/internal/layout"
 )
 
 // variables maps a weak.Pointer[T] to a func() reflect.Value that loads it.
@@ -30,7 +32,7 @@ func Hold(delta int) {
 
 // Add lists the variable at p, for as long as the program can reach it.
 func Add[T any](p *T) {
-	if !HasPointers(reflect.TypeFor[T]()) {
+	if !layout.HasPointers(reflect.TypeFor[T]()) {
 		return
 	}
 	holding.Lock()
@@ -51,20 +53,4 @@ func All(yield func(reflect.Value) bool) {
 		p := load.(func() reflect.Value)()
 		return p.IsNil() || yield(p)
 	})
-}
-
-// HasPointers reports whether a value of type t can refer to other memory.
-func HasPointers(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return HasPointers(t.Elem())
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if HasPointers(f.Type) {
-				return true
-			}
-		}
-		return false
-	}
-	return t.Kind() > reflect.Complex128
 }

@@ -1,0 +1,9 @@
+package stress
+
+import (
+	"testing"
+
+	"github.com/swiftrt/swiftrt/internal/testutil"
+)
+
+func TestWithRecycledClasses(t *testing.T) { testutil.AgainRecycled(t, "Test") }

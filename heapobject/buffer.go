@@ -20,7 +20,8 @@ type Buffer[H, E any] struct {
 
 // MakeBuffer consumes header, and returns the fields of a buffer with n zero
 // elements. If n is negative or the elements cannot fit in memory, it releases
-// header and returns [alloc.ErrSize] or [alloc.ErrOutOfMemory].
+// header and returns [alloc.ErrSize] or [alloc.ErrOutOfMemory], whose comment says what
+// cannot be reported.
 //
 //arc:consumes header
 func MakeBuffer[E, H any](header H, n int) (Buffer[H, E], error) {

@@ -31,10 +31,18 @@ func Is[T any, H Handle](h H) bool {
 // As is Swift's "as?": it returns another reference to the object, owned, if
 // [Is] holds. h is borrowed. It is swift_dynamicCastClass.
 func As[T any, H Handle](h H) (Ref[T], bool) {
+	r, ok := BorrowAs[T](h)
+	return r.Retain(), ok
+}
+
+// BorrowAs is As with no retain, for "if let x = h as? T". The result is borrowed, as h is.
+//
+//arc:borrowed
+func BorrowAs[T any, H Handle](h H) (Ref[T], bool) {
 	if !Is[T](h) {
 		return Ref[T]{}, false
 	}
-	return Ref[T]{s: h.word()}.Retain(), true
+	return Ref[T]{s: h.word()}, true
 }
 
 // MustAs is Swift's "as!": it is As, but panics with [ErrCast] or [ErrNil]. It is

@@ -123,3 +123,15 @@ func ExampleToAny() {
 	// deinit Circle
 	// deinit Shape
 }
+
+func ExampleBorrowAs() {
+	shape := heapobject.Upcast[Shape](heapobject.New(Circle{}))
+	defer shape.Release()
+	if circle, ok := heapobject.BorrowAs[Circle](shape); ok {
+		fmt.Println(circle) // there is nothing to release
+	}
+	// Output:
+	// heapobject_test.Circle(live, strong=1)
+	// deinit Circle
+	// deinit Shape
+}

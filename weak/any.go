@@ -40,6 +40,16 @@ func (w Any[I]) With(f func(I)) bool {
 	return ok
 }
 
+// Borrow is [Ref.Borrow].
+func (w Any[I]) Borrow(f func(heapobject.Any[I])) bool {
+	strong, ok := w.Load()
+	if ok {
+		defer strong.Release()
+		f(strong)
+	}
+	return ok
+}
+
 // IsNil is [Ref.IsNil].
 func (w Any[I]) IsNil() bool { return w.w.IsNil() }
 

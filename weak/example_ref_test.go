@@ -64,3 +64,14 @@ func ExampleMakeAny() {
 	// delegate is main
 	// close main
 }
+
+func ExampleRef_Borrow() {
+	window := heapobject.New(Window{"main"})
+	defer window.Release()
+	focused := weak.Make(window)
+	defer focused.Release()
+	focused.Borrow(func(w heapobject.Ref[Window]) { fmt.Println(w) })
+	// Output:
+	// weak_test.Window(live, strong=2)
+	// close main
+}

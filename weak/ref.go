@@ -45,6 +45,17 @@ func (w Ref[T]) With(f func(*T)) bool {
 	return true
 }
 
+// Borrow is With for a call that needs the handle, such as one through
+// heapobject.Dynamic. f borrows it.
+func (w Ref[T]) Borrow(f func(heapobject.Ref[T])) bool {
+	strong, ok := w.Load()
+	if ok {
+		defer strong.Release()
+		f(strong)
+	}
+	return ok
+}
+
 // IsNil reports whether Load would fail. Another goroutine's release can make it true at
 // any moment, but nothing makes it false again until w is assigned to.
 func (w Ref[T]) IsNil() bool { return w.w.IsNil() }

@@ -35,6 +35,13 @@ func (u Unowned[T]) With(f func(*T)) {
 	f(r.Get())
 }
 
+// Borrow is With for a call that needs the handle. f borrows it, and it is nil if u is.
+func (u Unowned[T]) Borrow(f func(heapobject.Ref[T])) {
+	r := u.Load()
+	defer r.Release()
+	f(r)
+}
+
 // Take is Load, then Release. It is swift_unownedRetainStrongAndRelease.
 func (u *Unowned[T]) Take() heapobject.Ref[T] {
 	r := u.Load()

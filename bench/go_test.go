@@ -52,8 +52,24 @@ func BenchmarkGoCounterWithPool(b *testing.B) {
 
 func BenchmarkGoCollected(b *testing.B) {
 	for i := range b.N {
-		sinkPointer = &pair{i, i}
+		sinkPointer = &pair{a: i, b: i}
 	}
+}
+
+// BenchmarkFloorNew is the least that AllocRelease can cost: a bare new of as many
+// bytes, with two pointers among them as a header has.
+func BenchmarkFloorNew(b *testing.B) {
+	type instance struct {
+		counts      int64
+		side, class *int
+		tag         uint64
+		pair
+	}
+	var last *instance
+	for range b.N {
+		last = new(instance)
+	}
+	sinkPointer = last
 }
 
 func BenchmarkGoWeakLoad(b *testing.B) {

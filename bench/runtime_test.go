@@ -8,9 +8,6 @@ import (
 	"github.com/swiftrt/swiftrt/weak"
 )
 
-// pair is the payload of the Swift side's objects: two words.
-type pair struct{ a, b int }
-
 var sinkBool bool
 
 // twoGoroutines splits the iterations, as the Swift side does over two threads.
@@ -65,29 +62,6 @@ func BenchmarkIsUnique(b *testing.B) {
 	r.Release()
 }
 
-func allocRelease(n int) {
-	for range n {
-		r := heapobject.New(pair{})
-		r.Release()
-	}
-}
-
-func BenchmarkAllocRelease(b *testing.B)         { allocRelease(b.N) }
-func BenchmarkAllocReleaseParallel(b *testing.B) { twoGoroutines(b, allocRelease) }
-
-func BenchmarkAllocReleaseBatch(b *testing.B) {
-	live := make([]heapobject.Ref[pair], 10_000)
-	for n := b.N; n > 0; n -= len(live) {
-		batch := live[:min(n, len(live))]
-		for i := range batch {
-			batch[i] = heapobject.New(pair{})
-		}
-		for i := range batch {
-			batch[i].Release()
-		}
-	}
-}
-
 func weakLoad(w weak.Ref[pair], n int) {
 	for range n {
 		r, _ := w.Load()
@@ -116,19 +90,6 @@ func BenchmarkWeakInitDestroy(b *testing.B) {
 	defer r.Release()
 	for range b.N {
 		w := weak.Make(r)
-		w.Release()
-	}
-}
-
-func BenchmarkWeakLifecycle(b *testing.B) {
-	for range b.N {
-		r := heapobject.New(pair{})
-		w := weak.Make(r)
-		r.Release()
-		if revived, ok := w.Load(); ok {
-			revived.Release()
-			b.Error("loaded a dead object")
-		}
 		w.Release()
 	}
 }

@@ -6,9 +6,6 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/swiftrt/swiftrt/internal/goroutine"
 	"github.com/swiftrt/swiftrt/internal/names"
@@ -60,21 +57,13 @@ func (i Info) String() string {
 func (i Info) place() string {
 	switch {
 	case i.File != "" && i.Line > 0:
-		return fmt.Sprintf("%s:%d", printable(i.File), i.Line)
+		return fmt.Sprintf("%s:%d", names.Printable(i.File), i.Line)
 	case i.File != "":
-		return printable(i.File)
+		return names.Printable(i.File)
 	case i.Function != "":
-		return "an unknown line of " + printable(i.Function)
+		return "an unknown line of " + names.Printable(i.Function)
 	}
 	return "an unknown line"
-}
-
-// printable quotes a name that would otherwise break a line or drive a terminal.
-func printable(name string) string {
-	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsGraphic(r) }) {
-		return strconv.Quote(name)
-	}
-	return name
 }
 
 // Open lists the set's open accesses, oldest first.

@@ -119,12 +119,19 @@ func (w *worker) unowned(r ref) {
 
 func (w *worker) useCache(ref) {
 	key := w.IntN(cacheKeys)
-	switch w.IntN(6) {
+	switch w.IntN(7) {
 	case 0:
 		w.cache.Delete(key)
 	case 1:
 		cached, _ := w.cache.Load(key)
 		w.keep(cached)
+	case 2:
+		for k, lent := range w.cache.All() {
+			if lent.Get().alive(); k == key {
+				w.keep(lent.Retain())
+				break
+			}
+		}
 	default:
 		var refused error
 		var created *life

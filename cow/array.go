@@ -1,4 +1,5 @@
-// Package cow holds Array, a counted array with value semantics, like Swift's.
+// Package cow holds Array and Dictionary, counted collections with value semantics, like
+// Swift's. A copy takes constant time, and shares its storage until one of the two is written.
 package cow
 
 import (
@@ -86,15 +87,21 @@ func (a *Array[T]) Modify(i int, f func(*T)) {
 	if s == nil {
 		s = a.writable(0)
 	}
+	s.lent = true
+	a.exclusively(func() { f(&s.elements[i]) })
+}
+
+// exclusively takes a's storage away for a call of f, so that any use of a there panics.
+func (a *Array[T]) exclusively(f func()) {
 	held := a.s
-	a.s, s.lent = lent, true
+	a.s = lent
 	defer func() {
 		if a.s, held = held, a.s; held != lent { // f has released the array, or assigned to it
 			held.Release(object.ReleaseSlow)
 			panic(storageFault(lent))
 		}
 	}()
-	f(&s.elements[i])
+	f()
 }
 
 // Append consumes v and adds it at the end, in amortised constant time.
@@ -139,12 +146,16 @@ func (a *Array[T]) Remove(i int) T {
 // Reserve makes the storage unique, with room for n more elements. It returns
 // alloc.ErrSize or alloc.ErrOutOfMemory if n is negative or cannot fit in memory.
 func (a *Array[T]) Reserve(n int) error {
-	size := unsafe.Sizeof(*new(T))
-	if err := cmp.Or(object.CheckSize(n, size), object.CheckSize(a.Len()+n, size)); err != nil {
+	if err := a.checkRoom(n); err != nil {
 		return err
 	}
 	a.writable(n)
 	return nil
+}
+
+func (a Array[T]) checkRoom(n int) error {
+	size := unsafe.Sizeof(*new(T))
+	return cmp.Or(object.CheckSize(n, size), object.CheckSize(a.Len()+n, size))
 }
 
 // All yields each index and its element, borrowed. The loop holds a count of its

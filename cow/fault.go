@@ -11,8 +11,13 @@ import (
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
 
-// ErrOverlap matches the use of an array from inside its own Modify.
-var ErrOverlap = errors.New("array used during its Modify")
+var (
+	// ErrOverlap matches the use of a collection from inside a function that it has called
+	// while it is being changed, as by Modify.
+	ErrOverlap = errors.New("collection used during its Modify")
+	// ErrKey matches a key of a [Dictionary] that cannot be hashed or compared.
+	ErrKey = errors.New("key is not hashable")
+)
 
 // storageFault explains why an array that is not nil has no storage.
 func storageFault(s object.Strong) error {
@@ -20,7 +25,7 @@ func storageFault(s object.Strong) error {
 		return object.Fault(s, nil) // s is stale, and its header names the class
 	}
 	message := fmt.Sprintf("Simultaneous accesses to %p, but modification requires exclusive access.", s.Header())
-	return trap.Swift(ErrOverlap, message, "a cow.Array was used from inside its own Modify")
+	return trap.Swift(ErrOverlap, message, "a cow.Array or Dictionary was used from inside its own Modify, SortFunc or RemoveFunc")
 }
 
 //go:noinline

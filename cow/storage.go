@@ -20,13 +20,17 @@ import (
 type storage[T any] struct {
 	elements []T `arc:"storage"` // zero beyond its length, if T has pointers
 	kind     *kind[T]
-	trivial  bool // T holds no handles
-	dynamic  bool // each new element must be admitted
-	lent     bool // a user has had an address in elements, so they are never cleared or reused
+	index    *index // of a dictionary
+	trivial  bool   // T holds no handles
+	dynamic  bool   // each new element must be admitted
+	lent     bool   // a user has had an address in elements, so they are never cleared or reused
 }
 
 // ClassRole implements class.Private.
 func (*storage[T]) ClassRole() (class.Role, string) {
+	if entry, ok := any((*T)(nil)).(class.Private); ok {
+		return entry.ClassRole()
+	}
 	return class.ArrayStorage, "Array[" + names.Type(reflect.TypeFor[T]()) + "]"
 }
 
@@ -89,12 +93,23 @@ func (k *kind[T]) allocateSlow(n int) object.Strong {
 	return object.AllocObject(k.classFor(n))
 }
 
-func (a Array[T]) elements() []T {
-	s := (*storage[T])(a.s.PayloadOr(noStorage))
-	if s.kind == nil && !a.s.IsNil() {
-		panic(storageFault(a.s))
+func (a Array[T]) elements() []T { return (*storage[T])(readable(a.s, storageFault)).elements }
+
+// readable returns the storage of s, which is empty if s is nil. fault is storageFault,
+// as a parameter so that this inlines.
+func readable(s object.Strong, fault func(object.Strong) error) unsafe.Pointer {
+	p := s.PayloadOr(noStorage)
+	if (*storage[byte])(p).kind == nil && !s.IsNil() {
+		panic(fault(s))
 	}
-	return s.elements
+	return p
+}
+
+// mustOwn panics if the runtime cannot own *v.
+func mustOwn[T any](w *object.Witnesses, v *T) {
+	if err := object.Refusal(w, v); err != nil {
+		panic(err)
+	}
 }
 
 // element returns the address of the slice of elements, once it has checked that i
@@ -125,12 +140,9 @@ func (a *Array[T]) accept(v *T, extra int, check func()) (s *storage[T]) {
 
 // writable returns storage that a alone holds, with room for extra more elements.
 func (a *Array[T]) writable(extra int) *storage[T] {
-	old := (*storage[T])(a.s.PayloadOr(noStorage))
+	old := (*storage[T])(readable(a.s, storageFault))
 	k := old.kind
 	if k == nil {
-		if !a.s.IsNil() {
-			panic(storageFault(a.s))
-		}
 		k = kindOf[T]()
 	}
 	n, capacity, unique := len(old.elements), cap(old.elements), a.s.IsUnique(object.IsUniqueSlow)

@@ -3,6 +3,7 @@ package property
 import (
 	"github.com/swiftrt/swiftrt/exclusivity"
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 )
 
 // Observers are the willSet and didSet of a property of type T. Any may be nil, and
@@ -55,6 +56,9 @@ func (o *Observers[S, T]) modify(self S, storage *Stored[T], f func(*T) (ok bool
 	}
 	// An access notes only a few of its callers, so this does not go through Stored.Modify.
 	var ok bool
+	if hooks.Checking() {
+		defer storage.announce()()
+	}
 	exclusivity.With(storage, exclusivity.Modify, func(s *Stored[T]) { ok = f(&s.value) })
 	if ok && o.DidSet != nil {
 		o.DidSet(self)

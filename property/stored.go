@@ -1,8 +1,11 @@
 package property
 
 import (
+	"unsafe"
+
 	"github.com/swiftrt/swiftrt/exclusivity"
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 )
 
 // A Stored is a stored instance property, whose uses are checked for exclusive
@@ -31,12 +34,18 @@ func (s *Stored[T]) Get() T {
 func (s *Stored[T]) Set(v T) {
 	defer heapobject.Destroy(&v) // the old value by then, unless the access is refused
 	exclusivity.Check(s, exclusivity.Modify)
+	if hooks.Checking() {
+		defer s.announce()()
+	}
 	s.value, v = v, s.value
 }
 
 // Modify lends f the value in place. Until f returns, any other use of the
 // property on this goroutine panics.
 func (s *Stored[T]) Modify(f func(*T)) {
+	if hooks.Checking() {
+		defer s.announce()()
+	}
 	exclusivity.With(s, exclusivity.Modify, func(s *Stored[T]) { f(&s.value) })
 }
 
@@ -45,6 +54,9 @@ func (s *Stored[T]) Modify(f func(*T)) {
 func (s *Stored[T]) Read(f func(*T)) {
 	exclusivity.With(s, exclusivity.Read, func(s *Stored[T]) { f(&s.value) })
 }
+
+// announce tells the leak check of a write, from which it learns what a static holds.
+func (s *Stored[T]) announce() (changed func()) { return hooks.Changing(uintptr(unsafe.Pointer(s))) }
 
 // move returns the value at p, owned, and leaves the zero value there.
 func move[T any](p *T) (v T) {

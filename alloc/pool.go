@@ -15,7 +15,7 @@ const (
 	magazineMax   = 256
 )
 
-// A Pool recycles objects on the Go heap. Every heap object comes from one.
+// A Pool recycles objects on the Go heap. The instances of a recycled class come from one.
 //
 // Each P keeps at most 64 KiB of a pool's objects, or two objects if they are
 // larger than 32 KiB, and reaches them with no locked instruction. The overflow is
@@ -26,8 +26,7 @@ const (
 // not be copied, nor its fields changed, after first use.
 type Pool[T any] struct {
 	// stacks holds two magazines for each P, so that a goroutine which gets and puts
-	// on the boundary of one does not visit the shared pools each time. It comes
-	// first, so that the runtime can push and pop there without a call.
+	// on the boundary of one does not visit the shared pools each time.
 	stacks percpu.Stacks
 
 	// New makes an object when there is none to reuse. If nil, it is new(T).
@@ -46,19 +45,25 @@ type magazine struct {
 }
 
 // Get returns an object as it was when it was Put, or a new one.
-func (p *Pool[T]) Get() *T {
+func (p *Pool[T]) Get() (x *T) {
+	expand(func() {
+		if x = (*T)(p.stacks.TryPop()); x == nil {
+			x = p.getSlow()
+		}
+	})
+	return x
+}
+
+func (p *Pool[T]) getSlow() *T {
 	for !race.Enabled {
 		pin := percpu.Pin()
-		stack := p.stacks.At(pin)
-		if !stack.CanPop() && len(stack.Spare) > 0 {
+		if stack := p.stacks.At(pin); !stack.CanPop() && len(stack.Spare) > 0 {
 			stack.Items, stack.Spare = stack.Spare, stack.Items
 		}
-		if stack.CanPop() {
-			x := stack.Pop()
-			percpu.Unpin(pin)
+		percpu.Unpin(pin)
+		if x := p.stacks.TryPop(); x != nil {
 			return (*T)(x)
 		}
-		percpu.Unpin(pin)
 		m := p.full.take(pin)
 		if m == nil {
 			break
@@ -73,18 +78,23 @@ func (p *Pool[T]) Get() *T {
 
 // Put hands x over for reuse. The caller must not use it again. Nil is ignored.
 func (p *Pool[T]) Put(x *T) {
-	for !race.Enabled && x != nil {
+	expand(func() {
+		if x != nil && !p.stacks.TryPush(unsafe.Pointer(x)) {
+			p.putSlow(x)
+		}
+	})
+}
+
+func (p *Pool[T]) putSlow(x *T) {
+	for !race.Enabled {
 		pin := percpu.Pin()
-		stack := p.stacks.At(pin)
-		if !stack.CanPush() && len(stack.Spare) < cap(stack.Spare) {
+		if stack := p.stacks.At(pin); !stack.CanPush() && len(stack.Spare) < cap(stack.Spare) {
 			stack.Items, stack.Spare = stack.Spare, stack.Items
 		}
-		if stack.CanPush() {
-			stack.Push(unsafe.Pointer(x))
-			percpu.Unpin(pin)
+		percpu.Unpin(pin)
+		if p.stacks.TryPush(unsafe.Pointer(x)) {
 			return
 		}
-		percpu.Unpin(pin)
 		m, ok := p.empty.Get().(*magazine)
 		if !ok {
 			size := max(p.Size, unsafe.Sizeof(*x), 1)
@@ -93,6 +103,9 @@ func (p *Pool[T]) Put(x *T) {
 		p.exchange(m)
 	}
 }
+
+// expand is inline.Body for code that may be expanded inside one.
+func expand(f func()) { f() }
 
 // exchange makes m the current magazine of this P, and shares its older one.
 func (p *Pool[T]) exchange(m *magazine) {

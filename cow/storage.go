@@ -54,15 +54,15 @@ type kind[T any] struct {
 	pooled            [maxPooledShift + 2]atomic.Pointer[class.Class] // by the log of the capacity; the last stays nil
 }
 
-var kinds class.Cache[byte] // each is the kind of its key's type
+var kinds class.Cache // each is the kind of its key's type
 
 func kindOf[T any]() *kind[T] {
 	key := class.KeyOf((*T)(nil))
 	if k := kinds.Get(key); k != nil {
-		return (*kind[T])(unsafe.Pointer(k))
+		return (*kind[T])(k)
 	}
 	k := &kind[T]{Witnesses: object.ElementWitnessesFor[T]()}
-	return (*kind[T])(unsafe.Pointer(kinds.Add(key, (*byte)(unsafe.Pointer(k)))))
+	return (*kind[T])(kinds.Add(key, unsafe.Pointer(k)))
 }
 
 // classFor returns the pooled class with room for n elements, n > 0, or nil if it

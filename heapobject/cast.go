@@ -3,17 +3,42 @@ package heapobject
 import (
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/inline"
+	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/trap"
 	"github.com/swiftrt/swiftrt/metadata"
 )
 
+// plainHandles holds the types that are a Ref or an Any, and do not merely embed one.
+var plainHandles class.Cache
+
+// wordOf returns the word in h. A call of its method would be a third of a cast.
+func wordOf[H Handle](h H) (s object.Strong) {
+	inline.Part(func() {
+		if plainHandles.Get(class.KeyOf((*H)(nil))) != nil {
+			s = *(*object.Strong)(unsafe.Pointer(new(h)))
+		} else {
+			s = wordOfSlow(h)
+		}
+	})
+	return s
+}
+
+func wordOfSlow[H Handle](h H) object.Strong {
+	if layout.IsHandle(reflect.TypeFor[H]()) {
+		plainHandles.Add(class.KeyOf((*H)(nil)), unsafe.Pointer(&plainHandles)) // any value will do
+	}
+	return h.word()
+}
+
 // header returns the header of a handle's object, and panics if it has none.
 func header[H Handle](h H) *object.Header {
-	s := h.word()
+	s := wordOf(h)
 	s.Get(object.Fault, (*H)(nil))
 	return s.Header()
 }
@@ -25,7 +50,8 @@ func ClassOf[H Handle](h H) *metadata.Class { return (*metadata.Class)(header(h)
 // Is reports whether the object's class is T or a subclass of T, like Swift's
 // "is". It is false for nil. h is borrowed.
 func Is[T any, H Handle](h H) bool {
-	return !h.IsNil() && header(h).Class().IsKindOf(classOf[T]())
+	_, ok := BorrowAs[T](h)
+	return ok
 }
 
 // As is Swift's "as?": it returns another reference to the object, owned, if
@@ -38,11 +64,16 @@ func As[T any, H Handle](h H) (Ref[T], bool) {
 // BorrowAs is As with no retain, for "if let x = h as? T". The result is borrowed, as h is.
 //
 //arc:borrowed
-func BorrowAs[T any, H Handle](h H) (Ref[T], bool) {
-	if !Is[T](h) {
-		return Ref[T]{}, false
-	}
-	return Ref[T]{s: h.word()}, true
+func BorrowAs[T any, H Handle](h H) (r Ref[T], ok bool) {
+	inline.Body(func() { // a call is half of Downcast
+		if s := wordOf(h); !s.IsNil() {
+			s.Get(object.Fault, nil)
+			if s.Header().Class().IsKindOf(classOf[T]()) {
+				r.s, ok = s, true
+			}
+		}
+	})
+	return r, ok
 }
 
 // MustAs is Swift's "as!": it is As, but panics with [ErrCast] or [ErrNil]. It is
@@ -70,9 +101,7 @@ func Upcast[Base, T any](r Ref[T]) Ref[Base] {
 func Super[Base, T any](self Ref[T]) Ref[Base] {
 	base := classOf[Base]()
 	checkKind(classOf[T](), base)
-	if h := self.s.Header(); self.s.IsValid() && h.IsPartial() {
-		h.BeginInit(base) // this is super.init
-	}
+	self.s.ContinueInit(base)
 	return Ref[Base]{s: self.s}
 }
 
@@ -80,11 +109,27 @@ func Super[Base, T any](self Ref[T]) Ref[Base] {
 // than the handle's. A call on the result reaches the most derived override,
 // during Init and Deinit too. h is borrowed.
 // Dynamic panics with [ErrCast] if the class does not implement I.
-func Dynamic[I any, H Handle](h H) I {
-	target := header(h)
-	value, ok := target.Pointer().(I)
+func Dynamic[I any, H Handle](h H) (value I) {
+	inline.Body(func() { // a call is a quarter of OverrideCall
+		s := wordOf(h)
+		payload := s.Get(object.Fault, (*H)(nil))
+		if table := s.Header().Class().Conformance((*I)(nil)); table != nil {
+			*(*[2]unsafe.Pointer)(unsafe.Pointer(&value)) = [2]unsafe.Pointer{table, payload} // I is an interface
+		} else {
+			value = dynamicSlow[I](s.Header())
+		}
+	})
+	return value
+}
+
+// dynamicSlow asks Go whether the object is an I, and notes the answer in its class.
+func dynamicSlow[I any](h *object.Header) I {
+	value, ok := h.Pointer().(I)
 	if !ok {
-		panic(castFault(target.Class(), reflect.TypeFor[I]()))
+		panic(castFault(h.Class(), reflect.TypeFor[I]()))
+	}
+	if reflect.TypeFor[I]().Kind() == reflect.Interface {
+		h.Class().AddConformance((*I)(nil), *(*unsafe.Pointer)(unsafe.Pointer(&value)))
 	}
 	return value
 }

@@ -4,17 +4,20 @@ import (
 	"errors"
 
 	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/metadata"
 )
 
 func record(c *metadata.Class) *class.Class { return (*class.Public)(c).Record() }
 
-func classOf[T any]() *class.Class {
-	if c := class.Classes.Get(class.KeyOf((*T)(nil))); c != nil {
-		return c
-	}
-	return record(metadata.Of[T]())
+func classOf[T any]() (c *class.Class) {
+	inline.Part(func() {
+		if c = class.Lookup((*T)(nil)); c == nil {
+			c = record(metadata.Of[T]())
+		}
+	})
+	return c
 }
 
 // New makes an object whose fields are v, and returns the only reference to it.
@@ -24,14 +27,16 @@ func classOf[T any]() *class.Class {
 // memory from [alloc.SlowAllocTyped] and starts the header, and then sets the fields.
 //
 //arc:consumes v
-func New[T any](v T) Ref[T] {
-	c := class.Classes.Get(class.KeyOf((*T)(nil)))
-	if c == nil || c.Declared.Dynamic {
-		c = admit(&v)
-	}
-	s := object.AllocObject(c)
-	*(*T)(s.Header().Payload()) = v
-	return Ref[T]{s: s}
+func New[T any](v T) (r Ref[T]) {
+	inline.Body(func() { // a call is a fifth of AllocRelease
+		c := class.Lookup((*T)(nil))
+		if c == nil || c.Declared.Dynamic {
+			c = admit(new(v))
+		}
+		r.s = object.AllocObject(c)
+		*(*T)(r.s.Header().Payload()) = v
+	})
+	return r
 }
 
 // admit returns the class of T. If the runtime cannot own *v, it releases what it can

@@ -1,6 +1,10 @@
 package heapobject
 
-import "github.com/swiftrt/swiftrt/internal/object"
+import (
+	"unsafe"
+
+	"github.com/swiftrt/swiftrt/internal/object"
+)
 
 // Copy returns a copy of v that owns its own count of each handle in it, and its
 // own duplicate of each container of handles that is tagged arc:"owned". v is
@@ -9,10 +13,18 @@ import "github.com/swiftrt/swiftrt/internal/object"
 // Copy, [Destroy] and [Assign] refuse the types that package metadata does, except
 // that T itself may have a Deinit. They never call it.
 func Copy[T any](v T) T {
-	w := object.WitnessesFor[T]()
-	if w.Trivial {
-		return v
+	w := object.KnownWitnesses((*T)(nil))
+	switch {
+	case w == nil || !w.Direct:
+		return copySlow(v)
+	case !w.Trivial:
+		object.RetainWords(&w.Layout, unsafe.Pointer(&v), 1)
 	}
+	return v
+}
+
+func copySlow[T any](v T) T {
+	w := object.WitnessesFor[T]()
 	if err := object.Refusal(w, &v); err != nil {
 		panic(err)
 	}
@@ -28,13 +40,17 @@ func Destroy[T any](p *T) { Assign(p, *new(T)) }
 //
 //arc:consumes v
 func Assign[T any](dst *T, v T) {
-	w := object.WitnessesFor[T]()
-	if w.Trivial {
-		*dst = v
-		return
+	w := object.KnownWitnesses((*T)(nil))
+	if w == nil || !w.Direct {
+		assignSlow(dst, v)
+	} else if *dst, v = v, *dst; !w.Trivial {
+		object.ReleaseWords(&w.Layout, unsafe.Pointer(&v))
 	}
+}
+
+func assignSlow[T any](dst *T, v T) {
+	w := object.WitnessesFor[T]()
 	object.Admit(w, &v)
-	old := *dst
-	*dst = v
-	object.Destroy(w, old)
+	*dst, v = v, *dst
+	object.Destroy(w, v)
 }

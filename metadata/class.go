@@ -57,8 +57,7 @@ func (c *Class) record() *class.Class { return (*class.Public)(c).Record() }
 // Of returns the class whose instances are Ts, as swift_getGenericMetadata does.
 // It panics with [ErrLayout] or [ErrDeinit] if T cannot be one.
 func Of[T any]() *Class {
-	key := class.KeyOf((*T)(nil))
-	if c := class.Classes.Get(key); c != nil {
+	if c := class.Lookup((*T)(nil)); c != nil {
 		return (*Class)(c.Public)
 	}
 	c, err := classOf(reflect.TypeFor[T]())
@@ -66,7 +65,8 @@ func Of[T any]() *Class {
 		panic(err)
 	}
 	object.Bind[T](c)
-	return (*Class)(class.Classes.Add(key, c).Public)
+	c.Publish()
+	return (*Class)(c.Public)
 }
 
 // Name returns the class's name without packages, such as Crate[int].

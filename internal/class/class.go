@@ -12,9 +12,6 @@ import (
 	"github.com/swiftrt/swiftrt/internal/layout"
 )
 
-// Classes holds the class of each Go type that is ready to make instances.
-var Classes Cache[Class]
-
 // A Class is what the runtime needs to make and destroy the instances of a class. It
 // never changes once it has made one.
 type Class struct {
@@ -26,6 +23,8 @@ type Class struct {
 	// Reset, if not nil, prepares the payload of a recycled instance for its pool.
 	Reset func(payload unsafe.Pointer) (reusable bool)
 	Bind  sync.Once
+
+	conformances unsafe.Pointer // *entry
 }
 
 // A Description says what a class is. Those of a class's subclasses start as copies.

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/alloc"
@@ -18,7 +17,7 @@ import (
 // and returns the only reference to it. The payload of a recycled class may hold old
 // numbers. It is swift_allocObject.
 func AllocObject(c *class.Class) Strong {
-	s := newHeader(c).start(refcount.Initial)
+	s := (*Header)(unsafe.Pointer(alloc.SlowAllocTyped(&c.Memory))).start(refcount.Initial) // an instance starts with its header
 	if hooks.Adopting() {
 		return s.adoptSlow()
 	}
@@ -34,15 +33,11 @@ func AllocZeroed(c *class.Class) Strong {
 	return s
 }
 
-func newHeader(c *class.Class) *Header {
-	return (*Header)(unsafe.Pointer(alloc.SlowAllocTyped(&c.Memory))) // each instance starts with one
-}
-
 // start starts the counts and clears the flags. The class was set when the memory was made.
 func (h *Header) start(counts refcount.Bits) Strong {
 	h.counts.Start(counts)
-	h.tag &^= lowMask
-	return Strong{h.Address(), h.tag | first}
+	h.tag &^= flagMask
+	return Strong{h.Address(), uint64(h.tag | first)}
 }
 
 func (s Strong) adoptSlow() Strong {
@@ -51,7 +46,7 @@ func (s Strong) adoptSlow() Strong {
 		s.Header().setFlag(flagSampled)
 	case hooks.Traced:
 		s.Header().Trace()
-		return s.Header().newOwner(hooks.Alloc)
+		s.token |= s.Header().newOwner(hooks.Alloc).token
 	}
 	return s
 }
@@ -64,7 +59,7 @@ var immortals struct {
 // AllocImmortal is AllocObject for an object that is never deinitialised. It calls fill
 // before any other goroutine can find the object. It is swift_initStaticObject.
 func AllocImmortal(c *class.Class, fill func(Strong)) Strong {
-	s := newHeader(c).start(refcount.Immortal)
+	s := (*Header)(unsafe.Pointer(alloc.SlowAllocTyped(&c.Memory))).start(refcount.Immortal)
 	s.Header().tag |= flagImmortal
 	fill(s)
 	if len(c.Declared.Fields) > 0 {
@@ -83,21 +78,21 @@ func Immortals() []*Header {
 }
 
 // BeginInit records that the init of c, the object's class or a superclass, is setting
-// fields. Until EndInit, the last release skips the deinits, as swift_deallocPartialClassInstance does.
-func (h *Header) BeginInit(c *class.Class) {
-	h.setInit(flagPartial | uint64(c.Depth)<<depthShift&lowMask)
+// fields. Until EndInit, the last release skips the deinits, as
+// swift_deallocPartialClassInstance does.
+func (h *Header) BeginInit(c *class.Class) { h.initDepth = uint32(c.Depth) + 1 }
+
+// ContinueInit is super.init: it does BeginInit if s is the self of an unfinished init.
+func (s Strong) ContinueInit(c *class.Class) {
+	if s.token&first != 0 && s.IsValid() && s.Header().initDepth != 0 {
+		s.Header().BeginInit(c)
+	}
 }
 
 // EndInit records that every field is set.
-func (h *Header) EndInit() { h.setInit(0) }
-
-// IsPartial reports whether the object is between BeginInit and EndInit.
-func (h *Header) IsPartial() bool { return h.loadTag()&flagPartial != 0 }
-
-func (h *Header) setInit(bits uint64) {
-	const mask = flagPartial | lowMask>>depthShift<<depthShift
-	if old := h.loadTag() & mask; old != bits {
-		atomic.AddUint64(&h.tag, bits-old) // other goroutines may be setting other flags
+func (h *Header) EndInit() {
+	if h.initDepth != 0 { // other goroutines may be reading it by now
+		h.initDepth = 0
 	}
 }
 

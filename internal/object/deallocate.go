@@ -6,36 +6,43 @@ import (
 
 	"github.com/swiftrt/swiftrt/internal/countword"
 	"github.com/swiftrt/swiftrt/internal/hooks"
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/refcount"
 )
 
 // deallocClassInstance runs when the deinits have run and the fields are released. From
 // here on, every strong handle to the object is stale. It is swift_deallocClassInstance.
 func (h *Header) deallocClassInstance() {
-	// The word is read first: whoever set a flag held a count, which it has since released.
-	if h.word().Load() != countword.Initial|countword.Deiniting || h.loadTag()&lowMask != 0 {
-		h.deallocSlow()
-		return
-	}
-	// Nothing else refers to the object, so no locked instruction is needed.
-	h.tag += generationOne + flagDeinited                       // Deiniting to Deinited
-	h.word().Bits = countword.PureDealloc | countword.Deiniting // and on to Dead
-	if h.class.Recycled {
-		h.recycle()
-	}
+	inline.Part(func() { // the calls are a fifth of AllocRelease
+		// The word is read first: whoever set a flag held a count, which it has since released.
+		if h.word().Load() != countword.Initial|countword.Deiniting || h.loadTag()&flagMask != 0 {
+			h.deallocSlow()
+			return
+		}
+		// Nothing else refers to the object, so no locked instruction is needed.
+		h.tag += generationOne + flagDeinited                       // Deiniting to Deinited
+		h.word().Bits = countword.PureDealloc | countword.Deiniting // and on to Dead
+		if h.class.Recycled {
+			h.recycle()
+		}
+	})
 }
 
 func (h *Header) deallocSlow() {
-	strong := h.counts.Bits().Strong()
-	tag := atomic.AddUint64(&h.tag, generationOne+flagDeinited) // Deiniting to Deinited
+	bits, tag := h.counts.Bits(), h.loadTag()
+	if bits.CanBeFreedNow() && tag&flagTraced == 0 {
+		h.tag += generationOne + flagDeinited // Deiniting to Deinited
+	} else {
+		atomic.AddUint32(&h.tag, generationOne+flagDeinited) // unowned references and watchers may be reading it
+	}
 	if tag&(flagTraced|flagSampled) != 0 {
 		hooks.Objects.Notify(h.Address(), hooks.Deinited)
 	}
 	if tag&flagSideTable != 0 {
 		defer h.sideTable().observers.Load().finish()
 	}
-	if strong > 1 {
-		panic(h.escapedFault(strong)) // the memory is never reused
+	if bits.Strong() > 1 {
+		panic(h.escapedFault(bits.Strong())) // the memory is never reused
 	}
 	h.releaseUnowned(1)
 }
@@ -65,7 +72,9 @@ func (h *Header) releaseUnowned(n int) {
 // recycle returns the memory of a freed object to its class's pool, unless its
 // generation could wrap around. It is swift_deallocObject.
 func (h *Header) recycle() {
-	if c := h.class; (c.Reset == nil || c.Reset(h.Payload())) && int64(h.tag) >= 0 {
-		c.Memory.Pool.Put((*byte)(unsafe.Pointer(h)))
-	}
+	inline.Body(func() {
+		if c := h.class; (c.Reset == nil || c.Reset(h.Payload())) && int32(h.tag) >= 0 {
+			c.Memory.Pool.Put((*byte)(unsafe.Pointer(h)))
+		}
+	})
 }

@@ -17,9 +17,9 @@ func IdleStack() (frames, bases int) {
 // InLastGeneration ages the memory of s, the only reference to its object, so that
 // no further object can have it.
 func InLastGeneration(s Strong) Strong {
-	const last = (1<<31 - 1) * generationOne
-	s.Header().tag = last | s.Header().tag&lowMask
-	s.token = last | s.token&lowMask
+	const last = 1<<31 - generationOne
+	s.Header().tag = last | s.Header().tag&flagMask
+	s.token = last | s.token&flagMask
 	return s
 }
 

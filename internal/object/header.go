@@ -20,7 +20,10 @@ import (
 type Header struct {
 	counts refcount.Inline
 	class  *class.Class
-	tag    uint64
+	tag    uint32
+	// initDepth is 0 once every field is set. Until then, it counts the classes from the
+	// root down to the one whose init is running. Only that init's goroutine writes it.
+	initDepth uint32
 }
 
 // HeaderSize is the offset of the payload. No Go type needs more alignment than
@@ -29,13 +32,13 @@ const HeaderSize = unsafe.Sizeof(Header{})
 
 // A header has a tag, and a handle has a token:
 //
-//	         63 ....... 32   31 ....... 8   7 ... 1   0
-//	tag    | generation    | init's depth | flags   | 0     |
-//	token  | generation    | owner        | 0       | first |
+//	         63 ... 32   31 ....... 8   7 ... 1   0
+//	tag                | generation   | flags   | 0     |
+//	token  | owner     | generation   | 0       | first |
 //
 // The generation goes up when a deinit ends, so a handle that outlives its object no
-// longer matches, even if the memory is reused. A flag or an owner spoils the match as
-// well, and so sends an unusual object down the slow path at no cost to the rest.
+// longer matches, even if the memory is reused. A flag spoils the match as well,
+// and so sends an unusual object down the slow path at no cost to the rest.
 const (
 	// first marks the handle that the object was made with. It is likely to be the
 	// only one, so its release looks at the count before it spends a locked add.
@@ -46,21 +49,19 @@ const (
 	flagTraced   // the tracer sees every operation
 	flagSampled  // the tracer sees the end of the deinit
 	flagDeinited // the generation has moved on, and the memory is not yet reused
-	flagPartial  // the init of the class at the tag's depth has not set every field
 
-	ownerShift    = 8
-	depthShift    = 8
-	generationOne = 1 << 32
-	lowMask       = generationOne - 1
+	generationOne = 1 << 8
+	flagMask      = generationOne - 1
+	ownerShift    = 32
 
 	// MaxOwner is the largest number that a tracer can give to an owner.
-	MaxOwner = lowMask >> ownerShift
+	MaxOwner = 1<<24 - 1
 )
 
-func (h *Header) loadTag() uint64 { return atomic.LoadUint64(&h.tag) }
+func (h *Header) loadTag() uint32 { return atomic.LoadUint32(&h.tag) }
 
-func (h *Header) setFlag(flag uint64) (wasClear bool) {
-	return atomic.OrUint64(&h.tag, flag)&flag == 0
+func (h *Header) setFlag(flag uint32) (wasClear bool) {
+	return atomic.OrUint32(&h.tag, flag)&flag == 0
 }
 
 // word returns the inline count word, which is the first field of the first field.
@@ -90,7 +91,7 @@ func (h *Header) Borrow() Strong {
 	if tag&flagDeinited != 0 {
 		tag -= generationOne
 	}
-	return Strong{h.Address(), tag &^ lowMask}
+	return Strong{h.Address(), uint64(tag &^ flagMask)}
 }
 
 // Trace starts to trace an object that the caller holds.

@@ -12,7 +12,7 @@ func (s *Strong) Release(slow func(Strong, int64)) {
 	old := *s
 	*s = Strong{}
 	var after int64
-	if old.h != nil && atomic.LoadUint64(&(*Header)(old.h).tag) == old.token {
+	if old.h != nil && atomic.LoadUint32(&(*Header)(old.h).tag) == uint32(old.token) {
 		if after = atomic.AddInt64((*int64)(old.h), -one); after > 0 {
 			return
 		}
@@ -26,7 +26,7 @@ func (s *Strong) ReleaseNonatomic(slow func(Strong, int64)) {
 	old := *s
 	*s = Strong{}
 	var after int64
-	if old.h != nil && (*Header)(old.h).tag == old.token {
+	if old.h != nil && (*Header)(old.h).tag == uint32(old.token) {
 		*(*int64)(old.h) -= one
 		if after = *(*int64)(old.h); after > 0 {
 			return
@@ -39,8 +39,14 @@ func (s *Strong) ReleaseNonatomic(slow func(Strong, int64)) {
 //
 //go:noinline
 func ReleaseSlow(s Strong, after int64) {
-	if s.h != nil && s.decrement(after) {
-		Report(s.Header().destroy())
+	h := s.Header()
+	if h == nil || !s.releaseOnly(after) && !s.decrement(after) {
+		return
+	}
+	if h.needsNoTeardown() {
+		h.deallocClassInstance()
+	} else {
+		Report(h.destroy())
 	}
 }
 
@@ -48,7 +54,7 @@ func ReleaseSlow(s Strong, after int64) {
 func (s *Strong) Close() error {
 	old := *s
 	*s = Strong{}
-	if old.h != nil && old.decrement(0) {
+	if old.h != nil && (old.releaseOnly(0) || old.decrement(0)) {
 		return old.Header().destroy()
 	}
 	return nil
@@ -61,20 +67,26 @@ func (s Strong) ReleaseN(n int) {
 	}
 }
 
+// releaseOnly marks the object as deiniting if s was its only reference of any kind. That
+// needs no locked instruction, because nothing try-retains an object without holding some
+// count. after is as for decrement.
+func (s Strong) releaseOnly(after int64) (shouldDeinit bool) {
+	h := (*Header)(s.h)
+	if after == 0 && h.loadTag() == uint32(s.token)&^first && h.word().Load() == countword.Initial || after == countword.Initial-one {
+		h.word().Bits = countword.Initial | countword.Deiniting // Live to Deiniting
+		return true
+	}
+	return false
+}
+
 // decrement gives up the count of s. after is the result of the add that its caller has
 // made to the inline word, or 0 if it has made none.
 func (s Strong) decrement(after int64) (shouldDeinit bool) {
 	h := s.Header()
 	word := h.word()
 	if after == 0 {
-		switch h.loadTag() ^ s.token&^first {
+		switch h.loadTag() ^ uint32(s.token)&^first {
 		case 0:
-			// The only reference of any kind needs no locked instruction. That is sound
-			// because nothing try-retains an object without holding some count.
-			if word.Load() == countword.Initial {
-				word.Bits = countword.Initial | countword.Deiniting // Live to Deiniting
-				return true
-			}
 		case flagSideTable:
 			word = h.sideTable().word()
 		default:

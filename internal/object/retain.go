@@ -15,7 +15,7 @@ const one = countword.StrongOne
 func (s Strong) Retain(slow func(Strong, int64) Strong) Strong {
 	var after int64
 	s.token &^= first
-	if s.h != nil && atomic.LoadUint64(&(*Header)(s.h).tag) == s.token {
+	if s.h != nil && atomic.LoadUint32(&(*Header)(s.h).tag) == uint32(s.token) {
 		if after = atomic.AddInt64((*int64)(s.h), one); after > one {
 			return s
 		}
@@ -28,7 +28,7 @@ func (s Strong) Retain(slow func(Strong, int64) Strong) Strong {
 func (s Strong) RetainNonatomic(slow func(Strong, int64) Strong) Strong {
 	var after int64
 	s.token &^= first
-	if s.h != nil && (*Header)(s.h).tag == s.token {
+	if s.h != nil && (*Header)(s.h).tag == uint32(s.token) {
 		*(*int64)(s.h) += one
 		if after = *(*int64)(s.h); after > one {
 			return s
@@ -46,7 +46,7 @@ func RetainSlow(s Strong, after int64) Strong {
 		return s
 	}
 	word := h.word()
-	if after == 0 && h.loadTag() == s.token|flagSideTable {
+	if after == 0 && h.loadTag() == uint32(s.token)|flagSideTable {
 		word = h.sideTable().word()
 		if after = word.Add(one); after > one {
 			return s

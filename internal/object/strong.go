@@ -32,36 +32,36 @@ func (s Strong) IsNil() bool { return s.h == nil }
 
 // IsValid reports whether s is neither nil nor stale.
 func (s Strong) IsValid() bool {
-	return s.h != nil && atomic.LoadUint64(&(*Header)(s.h).tag)^s.token < generationOne
+	return s.h != nil && atomic.LoadUint32(&(*Header)(s.h).tag)^uint32(s.token) < generationOne
 }
 
 // isDeinited reports whether the memory is still that of the object of s, which is deinitialised.
 func (s Strong) isDeinited() bool {
 	tag := s.Header().loadTag()
-	return tag&flagDeinited != 0 && tag>>32 == s.token>>32+1
+	return tag&flagDeinited != 0 && tag/generationOne == s.Generation()+1
 }
 
 // Equal reports whether s and other refer to one object, or are both nil.
 func (s Strong) Equal(other Strong) bool {
-	return s.h == other.h && s.token^other.token < generationOne
+	return s.h == other.h && uint32(s.token^other.token) < generationOne
 }
 
 // Shared returns s without the hint that it may be the only reference.
 func (s Strong) Shared() Strong { return Strong{s.h, s.token &^ first} }
 
 // Anonymous returns s without that hint or the number of its owner.
-func (s Strong) Anonymous() Strong { return Strong{s.h, s.token &^ lowMask} }
+func (s Strong) Anonymous() Strong { return Strong{s.h, uint64(uint32(s.token) &^ flagMask)} }
 
 // Generation counts the objects that had this memory before that of s.
-func (s Strong) Generation() uint32 { return uint32(s.token >> 32) }
+func (s Strong) Generation() uint32 { return uint32(s.token) / generationOne }
 
 // Owner returns the number that the tracer gave to this handle, or 0.
-func (s Strong) Owner() uint32 { return uint32(s.token) >> ownerShift }
+func (s Strong) Owner() uint32 { return uint32(s.token >> ownerShift) }
 
 // Get returns the payload's address. fault is Fault, and static is a nil pointer
 // to the handle's type.
 func (s Strong) Get(fault func(Strong, any) error, static any) unsafe.Pointer {
-	if s.h == nil || atomic.LoadUint64(&(*Header)(s.h).tag)^s.token >= generationOne {
+	if s.h == nil || atomic.LoadUint32(&(*Header)(s.h).tag)^uint32(s.token) >= generationOne {
 		panic(fault(s, static))
 	}
 	return unsafe.Add(s.h, HeaderSize)
@@ -69,7 +69,7 @@ func (s Strong) Get(fault func(Strong, any) error, static any) unsafe.Pointer {
 
 // PayloadOr returns the payload's address, or otherwise if s is nil or stale.
 func (s Strong) PayloadOr(otherwise unsafe.Pointer) unsafe.Pointer {
-	if s.h == nil || atomic.LoadUint64(&(*Header)(s.h).tag)^s.token >= generationOne {
+	if s.h == nil || atomic.LoadUint32(&(*Header)(s.h).tag)^uint32(s.token) >= generationOne {
 		return otherwise
 	}
 	return unsafe.Add(s.h, HeaderSize)
@@ -78,8 +78,8 @@ func (s Strong) PayloadOr(otherwise unsafe.Pointer) unsafe.Pointer {
 // IsUnique reports whether s is the only strong reference. slow is IsUniqueSlow. It is
 // swift_isUniquelyReferenced.
 func (s Strong) IsUnique(slow func(Strong) bool) bool {
-	// The high halves are zero if the generations match, and if the word is unique.
-	return s.h != nil && ((atomic.LoadUint64(&(*Header)(s.h).tag)^s.token|atomic.LoadUint64((*uint64)(s.h)))>>32 == 0 || slow(s))
+	// One test asks whether the generations match, and the high half of the word is zero.
+	return s.h != nil && ((atomic.LoadUint32(&(*Header)(s.h).tag)^uint32(s.token))/generationOne|uint32(atomic.LoadUint64((*uint64)(s.h))>>32) == 0 || slow(s))
 }
 
 // IsUniqueSlow is IsUnique for a stale handle, a shared object or a side table.
@@ -95,7 +95,7 @@ func IsUniqueSlow(s Strong) bool {
 // UniquePayload returns the payload's address if s is plainly the only strong
 // reference. If it returns nil, IsUnique has the answer.
 func (s Strong) UniquePayload() unsafe.Pointer {
-	if h := (*Header)(s.h); h != nil && h.loadTag() == s.token&^first && h.word().Load() == countword.Initial {
+	if h := (*Header)(s.h); h != nil && h.loadTag() == uint32(s.token)&^first && h.word().Load() == countword.Initial {
 		return h.Payload()
 	}
 	return nil

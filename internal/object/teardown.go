@@ -9,7 +9,9 @@ import (
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/internal/class"
 	"github.com/swiftrt/swiftrt/internal/hooks"
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/layout"
+	"github.com/swiftrt/swiftrt/internal/prefetch"
 )
 
 // A teardown destroys everything that one release leaves unreferenced, in the order that
@@ -25,25 +27,16 @@ type teardown struct {
 	errs   []error
 }
 
-// A frame is something that is partly destroyed.
+// A frame is something that is partly destroyed. Go keeps up to four fields in registers.
 type frame struct {
-	kind   frameKind
-	next   int32          // the index of the next field to release
-	left   int            // values or handles, with the one under way
-	layout *layout.Layout // of the object or of each value
+	layout *layout.Layout // of the object or of each value, or else takenHandles
 	base   unsafe.Pointer // of the payload or of the value under way
+	next   int            // the index of the next field to release
+	left   int            // values or handles, with the one under way; 0 for an object
 }
 
-type frameKind uint8
-
-const (
-	objectFrame  frameKind = iota
-	valuesFrame            // values in a row
-	handlesFrame           // the last few of stack.handles
-)
-
-// noFields is the layout of a handlesFrame.
-var noFields layout.Layout
+// takenHandles marks a frame that stands for the last few of stack.handles.
+var takenHandles = new(layout.Layout)
 
 // A stack holds what waits below the top frame.
 type stack struct {
@@ -64,6 +57,17 @@ const maxIdle = 1024
 
 var stacks = alloc.Pool[stack]{Size: maxIdle * unsafe.Sizeof(frame{})}
 
+// needsNoTeardown reports whether a deiniting object has no deinit to run, no handle to
+// release and nobody to tell. Skipping the teardown then is half of AllocRelease.
+func (h *Header) needsNoTeardown() bool {
+	for i := range h.class.Teardown.Fields {
+		if f := &h.class.Teardown.Fields[i]; f.Kind > layout.Unowned || *(*unsafe.Pointer)(unsafe.Add(h.Payload(), f.Offset)) != nil {
+			return false
+		}
+	}
+	return h.class.Deinit == nil && h.loadTag()&flagMask|h.initDepth == 0
+}
+
 // destroy tears down an object that has just become deiniting, and returns the errors of
 // the deinits.
 func (h *Header) destroy() error {
@@ -75,26 +79,25 @@ func (h *Header) destroy() error {
 // DestroyValues releases the handles in n values on the heap, and empties those handles.
 func DestroyValues(l *layout.Layout, base unsafe.Pointer, n int) {
 	if n > 0 && len(l.Fields) > 0 {
-		t := teardown{top: frame{kind: valuesFrame, left: n, layout: l, base: base}}
+		t := teardown{top: frame{layout: l, base: base, left: n}}
 		Report(t.run())
 	}
 }
 
 func (t *teardown) run() error {
-	returned := false
 	defer func() {
-		if !returned {
+		if t.top.layout != nil || t.errs != nil { // loop did not return
 			new(*t).finishSlow()
 		}
 	}()
-	t.loop()
-	if returned = true; t.stack != nil {
+	if t.loop(); t.stack != nil {
 		t.stack.recycle()
 	}
-	if t.errs == nil {
-		return nil
+	if errs := t.errs; errs != nil {
+		t.errs = nil
+		return errors.Join(errs...)
 	}
-	return errors.Join(t.errs...)
+	return nil
 }
 
 func (t *teardown) loop() {
@@ -102,71 +105,78 @@ func (t *teardown) loop() {
 		for t.deinit != nil {
 			t.runDeinit()
 		}
-		fields := f.layout.Fields
-		if int(f.next) >= len(fields) {
-			t.endFields()
-			continue
-		}
-		field := &fields[f.next]
-		f.next++
-		if p := unsafe.Add(f.base, field.Offset); field.Kind > layout.Unowned {
-			t.enterContainer(field, p)
-		} else if *(*unsafe.Pointer)(p) != nil {
-			t.release(field.Kind, p, field.Offset)
+		switch fields := f.layout.Fields; {
+		case f.next < len(fields):
+			field := &fields[f.next]
+			f.next++
+			if p := unsafe.Add(f.base, field.Offset); field.Kind > layout.Unowned {
+				t.enterContainer(field, p)
+			} else if *(*unsafe.Pointer)(p) != nil { // every word starts with its pointer
+				t.release(field.Kind, p, field.Offset)
+			}
+		case f.left == 0:
+			h := headerOf(f.base)
+			t.pop()
+			h.deallocClassInstance()
+		case f.layout == takenHandles:
+			t.releaseTaken()
+		case f.left > 1:
+			f.base, f.next, f.left = unsafe.Add(f.base, f.layout.Size), 0, f.left-1
+		default:
+			t.pop()
 		}
 	}
+}
+
+func headerOf(payload unsafe.Pointer) *Header {
+	return (*Header)(unsafe.Add(payload, -int(HeaderSize)))
 }
 
 func (t *teardown) runDeinit() {
-	deinit, h := t.deinit, (*Header)(unsafe.Add(t.top.base, -int(HeaderSize)))
-	t.deinit = deinit.Next
-	if err := deinit.Run(h.Payload(), h.Address(), h.loadTag()&^lowMask); err != nil {
-		t.errs = append(t.errs, fmt.Errorf("deinit of %v: %w", h.class, err))
-	}
+	inline.Body(func() {
+		deinit, h := t.deinit, headerOf(t.top.base)
+		t.deinit = deinit.Next
+		if err := deinit.Run(h.Payload(), h.Address(), uint64(h.loadTag()&^flagMask)); err != nil {
+			t.errs = append(t.errs, fmt.Errorf("deinit of %v: %w", h.class, err))
+		}
+	})
 }
 
-// endFields takes the step that follows the top frame's last field.
-func (t *teardown) endFields() {
-	switch f := &t.top; f.kind {
-	case objectFrame:
-		h := (*Header)(unsafe.Add(f.base, -int(HeaderSize)))
+func (t *teardown) releaseTaken() {
+	if t.top.left--; t.top.left == 0 {
 		t.pop()
-		h.deallocClassInstance()
-	case valuesFrame:
-		if f.left--; f.left == 0 {
-			t.pop()
-		} else {
-			f.base, f.next = unsafe.Add(f.base, f.layout.Size), 0
-		}
-	case handlesFrame:
-		if f.left--; f.left == 0 {
-			t.pop()
-		}
-		last := len(t.handles) - 1
-		next := t.handles[last]
-		t.handles[last], t.handles = handle{}, t.handles[:last]
-		t.release(next.kind, unsafe.Pointer(&next.word), next.link)
 	}
+	last := len(t.handles) - 1
+	next := t.handles[last]
+	t.handles[last], t.handles = handle{}, t.handles[:last]
+	t.release(next.kind, unsafe.Pointer(&next.word), next.link)
 }
 
 // release empties the word at p, and starts on its object if that was the last reference.
 func (t *teardown) release(kind layout.Kind, p unsafe.Pointer, offset uintptr) {
-	switch kind {
-	case layout.Weak:
-		(*Weak)(p).Release()
-	case layout.Unowned:
-		(*Unowned)(p).Release()
-	default:
-		s := *(*Strong)(p)
-		*(*Strong)(p) = Strong{}
-		if !s.decrement(0) {
-			return
-		}
-		if kind == layout.Link {
-			t.holdSuccessor(s.Header(), offset)
-		}
-		t.enterObject(s.Header())
+	if kind >= layout.Weak {
+		releaseWord(kind, p)
+		return
 	}
+	s := *(*Strong)(p)
+	*(*Strong)(p) = Strong{}
+	if !s.releaseOnly(0) && !s.decrement(0) {
+		return
+	}
+	h := s.Header()
+	if t.stack != nil {
+		// Objects that die together were mostly made together, but a tree is not visited in
+		// an order that the processor's own prefetcher follows. This is half of BinaryTrees.
+		prefetch.Around(uintptr(s.h))
+	}
+	if h.needsNoTeardown() {
+		h.deallocClassInstance()
+		return
+	}
+	if kind == layout.Link {
+		t.holdSuccessor(h, offset)
+	}
+	t.enterObject(h)
 }
 
 // holdSuccessor keeps the node after a list's dying node until that one has gone, as
@@ -176,17 +186,17 @@ func (t *teardown) holdSuccessor(node *Header, link uintptr) {
 	if next := *(*Strong)(unsafe.Add(node.Payload(), link)); next.IsValid() {
 		t.needStack()
 		t.handles = append(t.handles, handle{layout.Link, link, next.Retain(RetainSlow)})
-		t.push(frame{kind: handlesFrame, left: 1, layout: &noFields})
+		t.push(frame{layout: takenHandles, left: 1})
 	}
 }
 
 // enterObject announces that the object is deiniting, and makes it the top frame.
 func (t *teardown) enterObject(h *Header) {
 	fields, tag := h.class.Teardown, h.loadTag()
-	if t.deinit = h.class.Deinit; tag&flagPartial != 0 {
-		fields, t.deinit = h.class.PartialTeardown(int(uint32(tag)>>depthShift)), nil
+	if t.deinit = h.class.Deinit; h.initDepth != 0 {
+		fields, t.deinit, h.initDepth = h.class.PartialTeardown(int(h.initDepth)-1), nil, 0
 	}
-	t.push(frame{kind: objectFrame, layout: fields, base: h.Payload()})
+	t.push(frame{layout: fields, base: h.Payload()})
 	if tag&flagSideTable != 0 {
 		h.sideTable().observers.Load().begin()
 	}
@@ -199,7 +209,7 @@ func (t *teardown) enterObject(h *Header) {
 func (t *teardown) enterContainer(field *layout.Field, p unsafe.Pointer) {
 	if field.Kind == layout.Storage {
 		if s := *(*[]struct{})(p); len(s) > 0 { // every slice has the same header
-			t.push(frame{kind: valuesFrame, left: len(s), layout: field.Elem, base: unsafe.Pointer(unsafe.SliceData(s))})
+			t.push(frame{left: len(s), layout: field.Elem, base: unsafe.Pointer(unsafe.SliceData(s))})
 		}
 		return
 	}
@@ -208,7 +218,7 @@ func (t *teardown) enterContainer(field *layout.Field, p unsafe.Pointer) {
 	err := t.walker.Field(field, p)
 	if taken := t.handles[before:]; len(taken) > 0 {
 		slices.Reverse(taken)
-		t.push(frame{kind: handlesFrame, left: len(taken), layout: &noFields})
+		t.push(frame{layout: takenHandles, left: len(taken)})
 	}
 	if err != nil {
 		panic(err)
@@ -229,14 +239,17 @@ func (s *stack) take(kind layout.Kind, p unsafe.Pointer) {
 }
 
 func (t *teardown) push(f frame) {
-	if t.top.layout != nil {
-		t.needStack()
-		if n := len(t.frames); n == cap(t.frames) {
-			t.frames = slices.Grow(t.frames, n+16) // append would grow a deep stack by only a quarter
+	inline.Part(func() {
+		if t.top.layout != nil {
+			if t.stack == nil || len(t.frames) == cap(t.frames) {
+				t.needStack()
+				t.frames = slices.Grow(t.frames, len(t.frames)+16) // append would grow a deep stack by only a quarter
+			}
+			t.frames = t.frames[:len(t.frames)+1]
+			t.frames[len(t.frames)-1] = t.top
 		}
-		t.frames = append(t.frames, t.top)
-	}
-	t.top = f
+		t.top = f
+	})
 }
 
 func (t *teardown) pop() {

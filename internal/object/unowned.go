@@ -74,7 +74,7 @@ func (u *Unowned) Release() {
 // Load returns a new owner's handle, or nil if u is nil. It panics if the object
 // is not live. It is swift_unownedRetainStrong.
 func (u Unowned) Load() Strong {
-	if h := (*Header)(u.h); h != nil && h.loadTag() == u.token && h.word().TryRetain() {
+	if h := (*Header)(u.h); h != nil && h.loadTag() == uint32(u.token) && h.word().TryRetain() {
 		return Strong(u)
 	}
 	return u.loadSlow()

@@ -34,7 +34,7 @@ type Weak struct {
 // object is deiniting. It is swift_weakInit.
 func MakeWeak(s Strong) (w Weak) {
 	inline.Body(func() { // a call is a quarter of WeakInitDestroy
-		if h := s.Header(); h != nil && h.loadTag() == s.token&^first|flagSideTable {
+		if h := s.Header(); h != nil && h.loadTag() == uint32(s.token)&^first|flagSideTable {
 			w.side = h.sideTable()
 			if ok, _ := w.side.RetainWeak(); ok { // makeWeakSlow reports any fault
 				return
@@ -76,7 +76,7 @@ func (w Weak) Load() (s Strong) {
 		}
 		h := w.side.object // the count keeps the field as it is
 		if tag := h.loadTag(); tag&flagTraced == 0 {
-			s = Strong{h.Address(), tag &^ lowMask}
+			s = Strong{h.Address(), uint64(tag &^ flagMask)}
 		} else {
 			s = h.newOwner(hooks.WeakLoad)
 		}

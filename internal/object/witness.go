@@ -15,16 +15,21 @@ import (
 type Witnesses struct {
 	layout.Layout
 	Trivial bool // there is nothing to retain, release or refuse
+	Direct  bool // there is nothing to refuse, and no container, so RetainWords and ReleaseWords will do
 
 	// A teardown or a walk needs its values on the heap, where these spare an allocation.
 	scratch alloc.Pool[byte]
 }
 
-var witnesses class.Cache[Witnesses]
+var witnesses class.Cache // of *Witnesses
+
+// KnownWitnesses returns the witnesses of the type that static points to, or nil before
+// their first use. Unlike WitnessesFor, it inlines into generic code.
+func KnownWitnesses(static any) *Witnesses { return (*Witnesses)(witnesses.Get(class.KeyOf(static))) }
 
 // WitnessesFor returns the witnesses of T, even if it is refused.
 func WitnessesFor[T any]() *Witnesses {
-	if w := witnesses.Get(class.KeyOf((*T)(nil))); w != nil {
+	if w := KnownWitnesses((*T)(nil)); w != nil {
 		return w
 	}
 	return addWitnesses[T]()
@@ -41,9 +46,10 @@ type element[T any] struct {
 
 func addWitnesses[T any]() *Witnesses {
 	w := &Witnesses{Layout: *layout.Of(reflect.TypeFor[T]())}
-	w.Trivial = len(w.Fields) == 0 && !w.Dynamic && w.Err == nil
+	w.Direct = w.Flat && !w.Dynamic && w.Err == nil
+	w.Trivial = w.Direct && len(w.Fields) == 0
 	w.scratch.Size, w.scratch.New = w.Size, func() *byte { return (*byte)(unsafe.Pointer(new(T))) }
-	return witnesses.Add(class.KeyOf((*T)(nil)), w)
+	return (*Witnesses)(witnesses.Add(class.KeyOf((*T)(nil)), unsafe.Pointer(w)))
 }
 
 // onHeap calls f with the address of a copy of *v, and stores the copy back.
@@ -88,7 +94,7 @@ func Copy[T any](w *Witnesses, v T) T {
 		panic(w.Err)
 	}
 	if w.Flat {
-		retainFlat(&w.Layout, unsafe.Pointer(&v), 1)
+		RetainWords(&w.Layout, unsafe.Pointer(&v), 1)
 	} else {
 		onHeap(w, &v, func(p unsafe.Pointer) { RetainValues(&w.Layout, p, 1) })
 	}
@@ -97,9 +103,9 @@ func Copy[T any](w *Witnesses, v T) T {
 
 // Destroy releases the handles in v. It is the witness destroy.
 func Destroy[T any](w *Witnesses, v T) {
-	if len(w.Fields) == 1 && w.Fields[0].Kind == layout.Strong { // a teardown would be a third of CopyOnWrite
-		ReleaseSlow(*(*Strong)(unsafe.Add(unsafe.Pointer(&v), w.Fields[0].Offset)), 0)
-	} else if len(w.Fields) > 0 {
+	if w.Flat {
+		ReleaseWords(&w.Layout, unsafe.Pointer(&v))
+	} else {
 		onHeap(w, &v, func(p unsafe.Pointer) { DestroyValues(&w.Layout, p, 1) })
 	}
 }
@@ -108,7 +114,7 @@ func Destroy[T any](w *Witnesses, v T) {
 // their containers. If a handle cannot be retained, it empties them all and panics.
 func RetainValues(l *layout.Layout, base unsafe.Pointer, n int) {
 	if l.Flat {
-		retainFlat(l, base, n)
+		RetainWords(l, base, n)
 		return
 	}
 	c := copiers.Get()
@@ -138,8 +144,8 @@ var copiers = alloc.Pool[copier]{New: func() *copier {
 	return c
 }}
 
-// retainFlat is RetainValues for values with no container, which may be on the stack.
-func retainFlat(l *layout.Layout, base unsafe.Pointer, n int) {
+// RetainWords is RetainValues for values with no container, which may be on the stack.
+func RetainWords(l *layout.Layout, base unsafe.Pointer, n int) {
 	retained, all := 0, n*len(l.Fields)
 	defer func() {
 		if retained < all {
@@ -163,11 +169,39 @@ func undoRetains(l *layout.Layout, base unsafe.Pointer, n, retained int) {
 	for i := range n * len(l.Fields) {
 		f := &l.Fields[i%len(l.Fields)]
 		if p := unsafe.Add(base, uintptr(i/len(l.Fields))*l.Size+f.Offset); i < retained {
-			var t teardown
-			t.release(f.Kind, p, 0) // never the last, since the original holds one
+			releaseWord(f.Kind, p) // never the last, since the original holds one
 		} else {
 			emptyWord(f.Kind, p)
 		}
+	}
+}
+
+// ReleaseWords destroys a value with no container, which may be on the stack. Doing so
+// without a teardown for the value itself is half of StructCopy.
+func ReleaseWords(l *layout.Layout, p unsafe.Pointer) {
+	released := 0
+	defer func() {
+		if released+1 < len(l.Fields) { // a release did not return, and others are left
+			Report(Recovered(func() { ReleaseWords(l, p) }))
+		}
+	}()
+	for ; released < len(l.Fields); released++ {
+		if f := &l.Fields[released]; f.Kind == layout.Strong {
+			(*Strong)(unsafe.Add(p, f.Offset)).Release(ReleaseSlow)
+		} else {
+			releaseWord(f.Kind, unsafe.Add(p, f.Offset))
+		}
+	}
+}
+
+func releaseWord(kind layout.Kind, p unsafe.Pointer) {
+	switch kind {
+	case layout.Weak:
+		(*Weak)(p).Release()
+	case layout.Unowned:
+		(*Unowned)(p).Release()
+	default:
+		(*Strong)(p).Release(ReleaseSlow)
 	}
 }
 

@@ -91,11 +91,34 @@ func (s *Stack) Push(item unsafe.Pointer) {
 	s.Items[n] = item
 }
 
-// PushAll adds as many of the items as there is room for, and returns their number.
-func (s *Stack) PushAll(items []unsafe.Pointer) int {
-	n := copy(s.Items[len(s.Items):cap(s.Items)], items)
-	if n > 0 {
-		s.Items = s.Items[:len(s.Items)+n]
-	}
-	return n
+// TryPop pins the goroutine for as long as it takes to pop its stack. It returns nil if
+// that is empty. Inlining it and TryPush is a fifth of a recycled object's life.
+func (s *Stacks) TryPop() (item unsafe.Pointer) {
+	expand(func() {
+		if row := s.Row(); row != nil {
+			pin := Pin()
+			if row.Has(pin) && row.At(pin).CanPop() {
+				item = row.At(pin).Pop()
+			}
+			Unpin(pin)
+		}
+	})
+	return item
 }
+
+// TryPush is TryPop's twin. It reports whether there was room.
+func (s *Stacks) TryPush(item unsafe.Pointer) (pushed bool) {
+	expand(func() {
+		if row := s.Row(); row != nil {
+			pin := Pin()
+			if pushed = row.Has(pin) && row.At(pin).CanPush(); pushed {
+				row.At(pin).Push(item)
+			}
+			Unpin(pin)
+		}
+	})
+	return pushed
+}
+
+// expand is inline.Body for code that may be expanded inside one.
+func expand(f func()) { f() }

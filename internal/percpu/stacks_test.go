@@ -35,14 +35,15 @@ func TestPinReplacesAShortRow(t *testing.T) {
 	}
 }
 
-func TestPushAllTakesWhatFits(t *testing.T) {
-	var a, b, c int
-	items := []unsafe.Pointer{unsafe.Pointer(&a), unsafe.Pointer(&b), unsafe.Pointer(&c)}
-	s := Stack{Items: make([]unsafe.Pointer, 1, 3)}
-	if n := s.PushAll(items); n != 2 || s.CanPush() || s.PushAll(items) != 0 {
-		t.Errorf("pushed %d, want 2 and then no more", n)
+// After a rise in GOMAXPROCS, a row is too short for the new Ps. Here it has no stack,
+// and what lies beyond it looks like stacks with items and room.
+func TestTryStaysInsideAShortRow(t *testing.T) {
+	beyond := make([]Stack, 1+256)
+	for i := range beyond[1:] {
+		beyond[1+i].Items = append(make([]unsafe.Pointer, 0, 2), unsafe.Pointer(t))
 	}
-	if s.Pop() != items[1] || s.Pop() != items[0] {
-		t.Error("popped other items")
+	s := Stacks{row: unsafe.Pointer(&beyond[0])}
+	if s.TryPop() != nil || s.TryPush(unsafe.Pointer(t)) {
+		t.Error("used a stack beyond the row")
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/weak"
 )
 
 type itemRecycled struct {
@@ -139,14 +140,90 @@ func arrayOfObjectsCopyRecycled() (ops int, checksum int64) {
 	return million, checksum
 }
 
+type entryRecycled struct {
+	_        memoryRecycled
+	key      int
+	next     heapobject.Ref[entryRecycled]
+	previous weak.Ref[entryRecycled]
+}
+
+type cacheRecycled struct {
+	entries cow.Dictionary[int, heapobject.Ref[entryRecycled]]
+	head    heapobject.Ref[entryRecycled]
+	tail    weak.Ref[entryRecycled]
+}
+
+func (c *cacheRecycled) unlink(r heapobject.Ref[entryRecycled]) {
+	e := r.Get()
+	previous, hasPrevious := e.previous.Load()
+	defer previous.Release()
+	next := e.next.Retain()
+	defer next.Release()
+	if hasPrevious {
+		previous.Get().next.Assign(next.Retain())
+	} else {
+		c.head.Assign(next.Retain())
+	}
+	if !next.IsNil() {
+		next.Get().previous.Store(previous)
+	} else {
+		c.tail.Store(previous)
+	}
+	e.previous.Release()
+	e.next.Release()
+}
+
+func (c *cacheRecycled) touch(key int) bool {
+	var e heapobject.Ref[entryRecycled]
+	defer e.Release()
+	found, ok := c.entries.At(key)
+	if ok {
+		e = found.Retain()
+		c.unlink(e)
+	} else {
+		e = heapobject.New(entryRecycled{key: key})
+		c.entries.Set(key, e.Retain())
+	}
+	e.Get().next.Assign(c.head.Retain())
+	if !c.head.IsNil() {
+		c.head.Get().previous.Store(e)
+	} else {
+		c.tail.Store(e)
+	}
+	c.head.Assign(e.Retain())
+	if c.entries.Len() > 1000 {
+		c.tail.Borrow(func(oldest heapobject.Ref[entryRecycled]) {
+			c.unlink(oldest)
+			removed, _ := c.entries.Remove(oldest.Get().key)
+			removed.Release()
+		})
+	}
+	return ok
+}
+
+func lruCacheRecycled() (ops int, hits int64) {
+	c := heapobject.New(cacheRecycled{})
+	defer c.Release()
+	state := uint32(1)
+	for range million {
+		state = state*1_664_525 + 1_013_904_223
+		if c.Get().touch(int(state>>16) % 2000) {
+			hits++
+		}
+	}
+	return million, hits
+}
+
 func BenchmarkResourceLifeRecycled(b *testing.B)       { timeProgram(b, resourceLifeRecycled) }
 func BenchmarkThrowingInitRecycled(b *testing.B)       { timeProgram(b, throwingInitRecycled) }
 func BenchmarkClosureLifeRecycled(b *testing.B)        { timeProgram(b, closureLifeRecycled) }
 func BenchmarkArrayOfObjectsCopyRecycled(b *testing.B) { timeProgram(b, arrayOfObjectsCopyRecycled) }
+func BenchmarkLRUCacheRecycled(b *testing.B)           { timeProgram(b, lruCacheRecycled) }
 
 func TestEverydayObjectsRecycled(t *testing.T) {
 	wantSwift(t, resourceLifeRecycled, million, 499999500000)
 	wantSwift(t, throwingInitRecycled, million, 15999864)
 	wantSwift(t, closureLifeRecycled, million, 499984500256)
 	wantSwift(t, arrayOfObjectsCopyRecycled, million, 59984)
+	wantSwift(t, lruCacheRecycled, million, 498826)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/weak"
 )
 
 // These are the rows of everyday.swift that make objects, ported by docs/swift-to-go.md.
@@ -137,14 +138,91 @@ func arrayOfObjectsCopy() (ops int, checksum int64) {
 	return million, checksum
 }
 
+type entry struct {
+	_        memory
+	key      int
+	next     heapobject.Ref[entry]
+	previous weak.Ref[entry]
+}
+
+type cache struct {
+	entries cow.Dictionary[int, heapobject.Ref[entry]]
+	head    heapobject.Ref[entry]
+	tail    weak.Ref[entry]
+}
+
+func (c *cache) unlink(r heapobject.Ref[entry]) {
+	e := r.Get()
+	previous, hasPrevious := e.previous.Load()
+	defer previous.Release()
+	next := e.next.Retain()
+	defer next.Release()
+	if hasPrevious {
+		previous.Get().next.Assign(next.Retain())
+	} else {
+		c.head.Assign(next.Retain())
+	}
+	if !next.IsNil() {
+		next.Get().previous.Store(previous)
+	} else {
+		c.tail.Store(previous)
+	}
+	e.previous.Release()
+	e.next.Release()
+}
+
+// touch reports whether the key was there.
+func (c *cache) touch(key int) bool {
+	var e heapobject.Ref[entry]
+	defer e.Release()
+	found, ok := c.entries.At(key)
+	if ok {
+		e = found.Retain()
+		c.unlink(e)
+	} else {
+		e = heapobject.New(entry{key: key})
+		c.entries.Set(key, e.Retain())
+	}
+	e.Get().next.Assign(c.head.Retain())
+	if !c.head.IsNil() {
+		c.head.Get().previous.Store(e)
+	} else {
+		c.tail.Store(e)
+	}
+	c.head.Assign(e.Retain())
+	if c.entries.Len() > 1000 {
+		c.tail.Borrow(func(oldest heapobject.Ref[entry]) {
+			c.unlink(oldest)
+			removed, _ := c.entries.Remove(oldest.Get().key)
+			removed.Release()
+		})
+	}
+	return ok
+}
+
+func lruCache() (ops int, hits int64) {
+	c := heapobject.New(cache{})
+	defer c.Release()
+	state := uint32(1)
+	for range million {
+		state = state*1_664_525 + 1_013_904_223
+		if c.Get().touch(int(state>>16) % 2000) {
+			hits++
+		}
+	}
+	return million, hits
+}
+
 func BenchmarkResourceLife(b *testing.B)       { timeProgram(b, resourceLife) }
 func BenchmarkThrowingInit(b *testing.B)       { timeProgram(b, throwingInit) }
 func BenchmarkClosureLife(b *testing.B)        { timeProgram(b, closureLife) }
 func BenchmarkArrayOfObjectsCopy(b *testing.B) { timeProgram(b, arrayOfObjectsCopy) }
+func BenchmarkLRUCache(b *testing.B)           { timeProgram(b, lruCache) }
 
 func TestEverydayObjects(t *testing.T) {
 	wantSwift(t, resourceLife, million, 499999500000)
 	wantSwift(t, throwingInit, million, 15999864)
 	wantSwift(t, closureLife, million, 499984500256)
 	wantSwift(t, arrayOfObjectsCopy, million, 59984)
+	wantSwift(t, lruCache, million, 498826)
 }

@@ -26,7 +26,7 @@ func TestInlining(t *testing.T) {
 		"main.element":  {"cow.(*Array", "object.Destroy"},
 		"main.embedded": {"refcount.(*Counts).releaseSlow", "refcount.(*Counts).retainSlow"},
 		"main.loads":    {"object.(*Header).newOwner", "object.Unowned.Load", "object.Weak.loadSlow"},
-		"main.create":   {"heapobject.New"},
+		"main.create":   {"heapobject.admit", "object.AllocObject"},
 	}
 
 	name := regexp.MustCompile(`^(?:[^[ ]*/)?([^[ ]*)`)

@@ -107,7 +107,7 @@ type classEquality struct {
 	owner reflect.Type // the class or the superclass that the method takes a pointer to
 }
 
-var classEqualities class.Cache[classEquality]
+var classEqualities class.Cache // of *classEquality
 
 // hashableObject returns the object of s and its equality, if its class is Hashable.
 func hashableObject(s object.Strong) (hasher, *classEquality) {
@@ -118,14 +118,14 @@ func hashableObject(s object.Strong) (hasher, *classEquality) {
 	if !ok {
 		return nil, nil
 	}
-	if e := classEqualities.Get(class.KeyOf(self)); e != nil {
+	if e := (*classEquality)(classEqualities.Get(class.KeyOf(self))); e != nil {
 		return self, e
 	}
 	equal, argument := equalMethod(reflect.TypeOf(self))
 	if argument == nil || argument.Kind() != reflect.Pointer || !isKindOf(s, argument.Elem()) {
 		panic(noEqual(reflect.TypeOf(self)))
 	}
-	return self, classEqualities.Add(class.KeyOf(self), &classEquality{equal, argument.Elem()})
+	return self, (*classEquality)(classEqualities.Add(class.KeyOf(self), unsafe.Pointer(&classEquality{equal, argument.Elem()})))
 }
 
 func isKindOf(s object.Strong, t reflect.Type) bool {

@@ -50,13 +50,13 @@ type computedPart struct {
 	equal  func(a, b unsafe.Pointer) bool
 }
 
-var keyTypes class.Cache[keyType]
+var keyTypes class.Cache // of *keyType
 
 func keyTypeFor[K any]() *keyType { return keyTypeOf((*K)(nil)) }
 
 // keyTypeOf returns the keyType of what pointer points to.
 func keyTypeOf(pointer any) *keyType {
-	if k := keyTypes.Get(class.KeyOf(pointer)); k != nil {
+	if k := (*keyType)(keyTypes.Get(class.KeyOf(pointer))); k != nil {
 		return k
 	}
 	t, k := reflect.TypeOf(pointer).Elem(), new(keyType)
@@ -64,7 +64,7 @@ func keyTypeOf(pointer any) *keyType {
 	if len(k.plain) == 1 && k.plain[0].size == t.Size() {
 		k.isMemory, k.isString = k.plain[0].kind == memoryPart, k.plain[0].kind == stringPart
 	}
-	return keyTypes.Add(class.KeyOf(pointer), k)
+	return (*keyType)(keyTypes.Add(class.KeyOf(pointer), unsafe.Pointer(k)))
 }
 
 // add lists the parts of a t at the given offset. where names it, for messages.

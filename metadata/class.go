@@ -65,7 +65,7 @@ func Of[T any]() *Class {
 		panic(err)
 	}
 	object.Bind[T](c)
-	c.Publish()
+	c.Publish((*T)(nil))
 	return (*Class)(c.Public)
 }
 

@@ -79,7 +79,8 @@ func allocated(e inspect.Event) {
 
 // allocationStack asks Go's memory profile which calls made a Teacher's memory.
 func allocationStack() []string {
-	step := regexp.MustCompile(`\w+\.(Init|AllocObject|SlowAllocTyped)(\[|$)`)
+	steps := []string{"heapobject.Init", "object.AllocObject", "alloc.SlowAllocTyped"} // the frames to show
+	step := regexp.MustCompile(`/(\w+\.\w+)(\[...\])?$`)
 	runtime.GC() // publishes the profile
 	n, _ := runtime.MemProfile(nil, true)
 	records := make([]runtime.MemProfileRecord, 2*n)
@@ -88,8 +89,8 @@ func allocationStack() []string {
 		var calls []string
 		frames := runtime.CallersFrames(record.Stack())
 		for f, more := frames.Next(); more; f, more = frames.Next() {
-			if name := step.FindString(f.Function); name != "" {
-				calls = slices.Insert(calls, 0, strings.TrimSuffix(name, "["))
+			if name := step.FindStringSubmatch(f.Function); name != nil && slices.Contains(steps, name[1]) {
+				calls = slices.Insert(calls, 0, name[1])
 			}
 		}
 		if slices.Contains(calls, "alloc.SlowAllocTyped") {

@@ -66,7 +66,7 @@ var classes Cache
 func Lookup(static any) *Class { return (*Class)(classes.Get(KeyOf(static))) }
 
 // Publish makes c known to Lookup.
-func (c *Class) Publish() { classes.Add(KeyOf(c.Nil), unsafe.Pointer(c)) }
+func (c *Class) Publish(static any) { classes.Add(KeyOf(static), unsafe.Pointer(c)) }
 
 // Conformance returns the first word of an interface, the one that static points to, that
 // holds an instance of c. It is nil until AddConformance. It is Swift's witness table.

@@ -62,7 +62,7 @@ func TestPinnedIndexOutlivesAReload(t *testing.T) {
 
 		_, err := old.lookup(8) // left for the last report
 		must(t, errors.Join(err, pinned.Close()))
-		if _, err := os.Stat(old.file.Name()); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(old.file.Name()); !errors.Is(err, fs.ErrNotExist) { //arc:ignore it shows what Deinit left
 			t.Errorf("the last release left the file: %v", err)
 		}
 		must(t, s.reload()) // a new index must not take the old one's place in memory

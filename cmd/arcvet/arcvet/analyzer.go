@@ -18,9 +18,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // Analyzer reports handles that are leaked, released twice or used too late, and
@@ -34,7 +36,7 @@ reports the paths that break these rules, and the types that the runtime would
 refuse. In a doc comment, "//arc:consumes NAME" marks a parameter as consumed and
 "//arc:borrowed" marks the result as borrowed. "//arc:ignore REASON" silences a line.`,
 	Run:       run,
-	FactTypes: []analysis.Fact{new(contract)},
+	FactTypes: []analysis.Fact{new(contract), new(interfaces)},
 }
 
 // A checker holds what is known about one package.
@@ -42,11 +44,16 @@ type checker struct {
 	pass *analysis.Pass
 	info *types.Info
 
+	// checking says that the package can use the library. Of any other, all that is
+	// wanted is which results point into their arguments.
+	checking bool
+
+	methods   interfaces
 	contracts map[*types.Func]*contract
 	decls     map[*types.Func]*ast.FuncDecl
 	ignored   map[line]bool
 	shapes    map[types.Type]shape
-	classes   map[*types.TypeName]bool
+	classes   typeutil.Map                 // for each class: whether a use that makes an instance has been checked
 	onlyGo    map[*types.Func]bool         // for each function in use: only go statements call it
 	summaries map[ast.Node]*summary        // nil while the function is being followed
 	madeBy    map[*types.Var]*ast.CallExpr // the calls that initialise the package's variables
@@ -57,26 +64,38 @@ func run(pass *analysis.Pass) (any, error) {
 	c := &checker{
 		pass:      pass,
 		info:      pass.TypesInfo,
+		methods:   interfaces{},
 		contracts: map[*types.Func]*contract{},
 		decls:     map[*types.Func]*ast.FuncDecl{},
 		ignored:   map[line]bool{},
 		shapes:    map[types.Type]shape{},
-		classes:   map[*types.TypeName]bool{},
 		onlyGo:    map[*types.Func]bool{},
 		summaries: map[ast.Node]*summary{},
 		madeBy:    map[*types.Var]*ast.CallExpr{},
 	}
 	c.readContracts()
+	defer c.exportContracts()
 	if libraryName(pass.Pkg) != "" {
 		return nil, nil
 	}
-	if reachesLibrary(pass.Pkg, map[*types.Package]bool{}) {
+	if c.checking = reachesLibrary(pass.Pkg, map[*types.Package]bool{}); c.checking {
 		c.checkClasses()
 		c.checkFunctions()
+	} else {
+		for _, fn := range c.functions() {
+			if fn.Exported() && slices.ContainsFunc(slices.Collect(fn.Signature().Results().Variables()), func(v *types.Var) bool { return canPoint(v.Type()) }) {
+				c.declared(c.decls[fn])
+			}
+		}
 	}
 	c.readComments()
 	c.flush()
 	return nil, nil
+}
+
+// functions returns the package's functions in the order of the source.
+func (c *checker) functions() []*types.Func {
+	return slices.SortedFunc(maps.Keys(c.decls), func(a, b *types.Func) int { return cmp.Compare(a.Pos(), b.Pos()) })
 }
 
 func (c *checker) checkFunctions() {
@@ -92,7 +111,7 @@ func (c *checker) checkFunctions() {
 			case *ast.FuncDecl:
 				c.declared(n)
 			case *ast.FuncLit:
-				c.literal(n, c.survey(n), false)
+				c.literal(n, c.survey(n), nil)
 			default:
 				return true
 			}

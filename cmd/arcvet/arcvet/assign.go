@@ -26,8 +26,9 @@ func (f *function) assign(targets, sources []ast.Expr, at ast.Node) {
 		f.assignTuple(targets, sources[0], at)
 		return
 	}
-	values := make([]value, len(targets))
+	values, views := make([]value, len(targets)), make([]cell, len(targets))
 	for i, e := range sources {
+		views[i] = f.views(e)
 		if isBlank(targets[i]) {
 			f.discard(e)
 			continue
@@ -41,6 +42,7 @@ func (f *function) assign(targets, sources []ast.Expr, at ast.Node) {
 		if len(sources) == 0 {
 			f.assigned(target, nil)
 		} else {
+			f.assignViews(target, views[i], sources[i], at)
 			f.assigned(target, sources[i])
 		}
 	}
@@ -48,6 +50,7 @@ func (f *function) assign(targets, sources []ast.Expr, at ast.Node) {
 
 // assignTuple handles "v, err := f()" and its like, where v owns nothing on failure.
 func (f *function) assignTuple(targets []ast.Expr, source ast.Expr, at ast.Node) {
+	views := f.tupleViews(source, len(targets))
 	values := f.tuple(source, len(targets))
 	flag := targets[len(targets)-1]
 	guarded := !isBlank(flag) && isFlag(f.info.TypeOf(flag))
@@ -61,8 +64,9 @@ func (f *function) assignTuple(targets []ast.Expr, source ast.Expr, at ast.Node)
 		} else {
 			f.store(target, values[i], at)
 		}
+		f.assignViews(target, views[i], source, at)
 		f.assigned(target, nil)
-		if v != nil && guarded && f.cell(v).must(owned) {
+		if v != nil && guarded && (f.cell(v).must(owned) || f.cell(v).must(borrowed) && i == 0 && isBool(f.info.TypeOf(flag))) {
 			owners = append(owners, v)
 		}
 	}
@@ -94,11 +98,18 @@ func (f *function) store(target ast.Expr, val value, at ast.Node) {
 		return
 	}
 	if v := f.variable(target); v != nil {
+		if f.definition[v] == nil && f.shapeOf(v.Type()) > handle {
+			f.mark(changed, f.pathOf(target), at)
+		}
 		f.bind(v, val, at)
 		return
 	}
 	p := f.place(target)
 	shape := f.shapeOf(f.info.TypeOf(target))
+	f.overwrite(f.pathOf(target), f.info.TypeOf(target), at)
+	if s, ok := at.(*ast.AssignStmt); ok && len(s.Lhs) == 1 && shape == handle && len(val) == 1 && f.cell(val[0].v).must(owned) {
+		f.noteFull(f.pathOf(target), at)
+	}
 	switch {
 	case shape == plain || p.hidden:
 		f.escape(val)
@@ -118,9 +129,6 @@ func (f *function) store(target ast.Expr, val value, at ast.Node) {
 // borrowed handle can be kept there.
 func (f *function) isLocalStore(p place) bool {
 	c := f.cell(p.root)
-	if c.may(view) {
-		return false
-	}
 	switch isParam := p.root.Kind() == types.ParamVar || p.root.Kind() == types.RecvVar; {
 	case !p.indirect:
 		return true
@@ -149,6 +157,7 @@ func (f *function) discard(e ast.Expr) {
 		v := f.variable(sel.X)
 		emptying = v == nil || f.cell(v).may(unknown, outer, shared)
 	}
+	f.discarded = call
 	for _, val := range f.call(call, token.ILLEGAL) {
 		if emptying {
 			f.escape(val)

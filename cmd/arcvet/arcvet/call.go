@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // A callee is what a call reaches. If neither fn nor lit is set, it is a function value.
@@ -26,6 +27,9 @@ func (f *function) resolve(call *ast.CallExpr) callee {
 		if made := f.madeBy[v]; made != nil {
 			fun = made
 		}
+	}
+	if _, generic := f.info.Instances[calleeName(fun)]; generic {
+		fun = uninstantiated(fun)
 	}
 	switch e := fun.(type) {
 	case *ast.FuncLit:
@@ -54,23 +58,58 @@ type site struct {
 	library  bool
 	recv     value
 	args     []value
+	exprs    []ast.Expr // the receiver or nil, and then the arguments
+}
+
+// isDynamic reports whether the callee's body is chosen at run time.
+func (s *site) isDynamic() bool {
+	return s.fn == nil && s.lit == nil || s.fn != nil && isAbstract(s.fn)
+}
+
+// prints reports whether the callee only looks at its arguments, although they are interfaces.
+func (s *site) prints() bool {
+	return s.fn != nil && inPackage(s.fn, "fmt", "log", "log/slog", "testing")
+}
+
+// methodOf returns x.m if that is what call calls, or else nil.
+func (c *checker) methodOf(call *ast.CallExpr) *ast.SelectorExpr {
+	if e, ok := uninstantiated(call.Fun).(*ast.SelectorExpr); ok && c.info.Selections[e] != nil && c.info.Selections[e].Kind() == types.MethodVal {
+		return e
+	}
+	return nil
+}
+
+// operandsOf returns the receiver of call, or nil, and then its arguments.
+func (c *checker) operandsOf(call *ast.CallExpr) []ast.Expr {
+	exprs := append([]ast.Expr{nil}, call.Args...)
+	if sel := c.methodOf(call); sel != nil {
+		exprs[0] = sel.X
+	}
+	return exprs
 }
 
 // call evaluates a call, and returns its results.
 func (f *function) call(call *ast.CallExpr, mode token.Token) []value {
+	defer func(outer token.Token) { f.mode = outer }(f.mode)
+	f.mode = mode
 	switch fun := f.info.Types[call.Fun]; {
 	case fun.IsType():
 		return []value{f.conversion(call, fun.Type)}
 	case fun.IsBuiltin():
 		return []value{f.builtin(call)}
 	}
-	s := &site{callee: f.resolve(call), CallExpr: call, mode: mode}
+	s := &site{callee: f.resolve(call), CallExpr: call, mode: mode, exprs: f.operandsOf(call)}
 	s.sig, _ = f.info.TypeOf(call.Fun).Underlying().(*types.Signature)
 	if s.sig == nil { // a type parameter
 		s.sig, s.foreign = types.NewSignatureType(nil, nil, nil, nil, nil, false), true
 	}
 	f.identify(s)
+	defer f.passViews(s)()
 	f.operands(s)
+	if f.checking {
+		f.touch(s)
+		f.synchronize(s)
+	}
 	if s.library {
 		if results, ok := f.primitive(s); ok {
 			return results
@@ -90,25 +129,27 @@ func (f *function) call(call *ast.CallExpr, mode token.Token) []value {
 func (f *function) identify(s *site) {
 	s.declared = s.sig
 	switch {
-	case s.lit != nil:
-		s.summary, s.declared = f.literal(s.lit, f.outline, false), f.info.TypeOf(s.lit).(*types.Signature)
+	case s.lit != nil && f.checking:
+		s.summary, s.declared = f.literal(s.lit, f.outline, nil), f.info.TypeOf(s.lit).(*types.Signature)
 		s.foreign = s.summary == nil
 	case s.fn != nil:
-		s.contract, s.declared = *f.contractOf(s.fn), s.fn.Origin().Signature()
-		s.library = libraryName(s.fn.Pkg()) != ""
-		if decl := f.decls[s.fn.Origin()]; decl != nil {
+		if decl := f.decls[s.fn.Origin()]; decl != nil && f.checking {
 			s.summary = f.declared(decl)
 		}
+		s.contract, s.declared = *f.contractOf(s.fn), s.fn.Origin().Signature()
+		s.library = libraryName(s.fn.Pkg()) != ""
 	}
 }
 
 func (f *function) operands(s *site) {
-	sel, _ := ast.Unparen(s.Fun).(*ast.SelectorExpr)
 	if lit, ok := ast.Unparen(s.Fun).(*ast.FuncLit); ok {
-		defer f.closure(lit, false, s.mode == token.DEFER)
-	} else if sel != nil && s.fn != nil && s.declared.Recv() != nil {
-		s.recv = f.receiver(sel.X, s.declared.Recv().Type())
-	} else if s.fn == nil {
+		defer f.closure(lit, nil, s.mode == token.DEFER)
+	} else if s.exprs[0] != nil && s.fn != nil {
+		s.recv = f.receiver(s.exprs[0], s.declared.Recv().Type())
+		if slices.ContainsFunc([]string{"Read", "Write", "Scan", "Decode"}, func(verb string) bool { return strings.HasPrefix(s.fn.Name(), verb) }) {
+			f.useViews(s.exprs[0], true)
+		}
+	} else {
 		f.expr(s.Fun)
 	}
 	if len(s.Args) == 1 {
@@ -119,8 +160,8 @@ func (f *function) operands(s *site) {
 	}
 	s.args = make([]value, len(s.Args))
 	for i, arg := range s.Args {
-		if lit, ok := arg.(*ast.FuncLit); ok {
-			f.closure(lit, s.library, false)
+		if lit, ok := arg.(*ast.FuncLit); ok && s.library {
+			f.closure(lit, s.fn, false)
 		} else {
 			s.args[i] = f.expr(arg)
 		}
@@ -132,7 +173,7 @@ func (f *function) passReceiver(s *site) {
 	case len(s.recv) == 0:
 	case s.library:
 		f.libraryReceiver(s)
-	case s.mode != token.GO && (s.fn.Name() == "Release" || s.fn.Name() == "Close") && f.shapeOf(s.recv[0].v.Type()) == record:
+	case s.mode != token.GO && isCloser(s.fn.Name()) && f.shapeOf(s.recv[0].v.Type()) == record:
 		f.abandon(s.recv[0].v)
 	default:
 		f.lend(s, recv, s.recv)
@@ -153,7 +194,7 @@ func (f *function) argument(s *site, i int, val value) {
 	switch shape := f.shapeOf(param.Type()); {
 	case s.contract.consumes(i):
 		f.give(val, consuming)
-	case s.library, s.fn != nil && inPackage(s.fn, "fmt", "log", "testing"):
+	case s.library, s.prints():
 		f.borrow(val)
 	case isOpaque(param.Type()):
 		f.escape(val)
@@ -161,7 +202,7 @@ func (f *function) argument(s *site, i int, val value) {
 		f.lend(s, param, val)
 	case inferred && s.summary != nil && s.summary.took[param].verb == releasing && !isPredicate(s.declared):
 		f.give(val, consuming)
-	case s.summary != nil && (s.summary.misused[param] || s.summary.gave[param] && (inferred || shape == record)):
+	case slices.Contains(s.contract.Takes, i+1), s.summary != nil && s.summary.gave[param] && (inferred || shape == record):
 		f.escape(val)
 	case s.fn == nil && s.lit == nil && (s.mode == token.GO || f.temporary(val[0].v)):
 		f.escape(val) // a function value has no doc comment to say that it consumes
@@ -173,7 +214,7 @@ func (f *function) argument(s *site, i int, val value) {
 // lend passes val to a parameter through which the callee can change it.
 func (f *function) lend(s *site, param *types.Var, val value) {
 	inout := s.mode == token.ILLEGAL && len(val) == 1 && val[0].address && f.cell(val[0].v).must(owned)
-	if inout && s.fn == nil && s.lit == nil && libraryType(val[0].v.Type()) == "cow.Array" {
+	if inout && s.fn == nil && s.lit == nil && isContainer(val[0].v.Type()) {
 		return // a callback edits the array, which still needs its release
 	}
 	if s.summary == nil || s.summary.gave[param] || f.shapeOf(param.Type()) == plain || isOpaque(param.Type()) {
@@ -201,10 +242,10 @@ func (f *function) results(s *site, passedOn bool) []value {
 		seenOwned := s.summary != nil && s.summary.owns[i] && !s.summary.lends[i]
 		p := possibility{at: s.CallExpr}
 		switch {
-		case s.foreign:
+		case s.foreign, s.contract.Lends: // the fault is the callee's
 		case s.contract.Borrowed && shape < pointer:
 			if p.status = borrowed; s.library {
-				p.peer = f.ownerOf(slices.Concat(s.recv, slices.Concat(s.args...)))
+				p.peer, p.from = f.ownerOf(f.views(s.CallExpr)), f.pathOf(s.CallExpr)
 			}
 		case s.library:
 			if shape < pointer {
@@ -214,7 +255,7 @@ func (f *function) results(s *site, passedOn bool) []value {
 			if shape < pointer && passedOn {
 				p.status = owned
 			}
-		case seenOwned, shape == handle && s.lit == nil, shape == record && s.summary == nil && hasRelease(t):
+		case seenOwned, shape == handle && s.lit == nil, shape == record && s.summary == nil && hasMethod(t, "Release"):
 			p.status = owned
 		}
 		results[i] = f.temp(s.CallExpr, i, t, cell{p})
@@ -222,14 +263,9 @@ func (f *function) results(s *site, passedOn bool) []value {
 	return results
 }
 
-func hasRelease(t types.Type) bool {
-	method, _, _ := types.LookupFieldOrMethod(t, true, nil, "Release")
-	return method != nil
-}
-
 func (f *function) conversion(call *ast.CallExpr, to types.Type) value {
 	val := f.expr(call.Args[0])
-	if f.shapeOf(to) != plain || f.may(val, view) && (is[*types.Slice](to) || is[*types.Pointer](to) || types.IsInterface(to)) {
+	if f.shapeOf(to) != plain {
 		return val
 	}
 	f.escape(val)
@@ -247,6 +283,18 @@ func (f *function) builtin(call *ast.CallExpr) (val value) {
 		default:
 			f.escape(f.expr(arg))
 		}
+	}
+	switch name {
+	case "delete":
+		t := f.info.TypeOf(call.Args[0])
+		f.overwrite(f.pathOf(call.Args[0]).then(step{of: t, index: call.Args[len(call.Args)-1]}, call), elem(t), call)
+	case "clear", "copy":
+		f.overwrite(f.pathOf(call.Args[0]), f.info.TypeOf(call.Args[0]), call)
+		if v := f.variable(call.Args[0]); v != nil && name == "clear" {
+			f.setViews(v, nil)
+		}
+	case "close":
+		f.summary.signals = true
 	}
 	return val
 }

@@ -1,13 +1,10 @@
 package arcvet
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -19,55 +16,66 @@ var classUses = map[string]int{
 	"weak.Ref": 0, "weak.Unowned": 0, "weak.Map": 1,
 }
 
-// valueUses gives which type argument the runtime copies and destroys as a value.
-var valueUses = map[string]int{
-	"heapobject.Copy": 0, "heapobject.Destroy": 0, "heapobject.Assign": 0, "heapobject.AllocBox": 0,
-	"heapobject.NewClosure": 1, "cow.Array": 0, "cow.Of": 0,
-	"property.Static": 0, "property.ObservedStatic": 0, "property.MakeComputed": 0,
-}
-
-// A typeCheck applies the runtime's rules to one type.
-type typeCheck struct {
-	*checker
-	use token.Pos // where to report a fault that is declared in another package, if at all
+// wholeUses are the generics that copy and destroy a value, but keep it in no object.
+var wholeUses = []string{
+	"heapobject.Copy", "heapobject.Destroy", "heapobject.Assign", "property.Static", "property.ObservedStatic", "property.MakeComputed",
 }
 
 // checkClasses reports the types that the runtime would refuse at their first use.
 func (c *checker) checkClasses() {
-	var done typeutil.Map
-	for _, id := range slices.SortedFunc(maps.Keys(c.info.Instances), func(a, b *ast.Ident) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
-		obj, instance := c.info.Uses[id], c.info.Instances[id]
-		if obj == nil || libraryObject(obj) == "" {
-			continue
-		}
-		k := typeCheck{c, id.Pos()}
-		if i, ok := classUses[libraryObject(obj)]; ok {
-			if _, isType := obj.(*types.TypeName); isType {
-				k.use = token.NoPos // to name a class is harmless
-			}
-			if t := instance.TypeArgs.At(i); done.At(t) == nil || k.use.IsValid() && done.At(t) == false {
-				done.Set(t, k.use.IsValid())
-				k.class(t)
-			}
-		} else if i, ok := valueUses[libraryObject(obj)]; ok {
-			t := instance.TypeArgs.At(i)
-			k.layout(t, untagged, c.typeName(t), nil, map[reached]bool{})
-			if name := obj.Name(); name == "AllocBox" || name == "NewClosure" || name == "Array" || name == "Of" { // kept in an object
-				k.values(t, false, c.typeName(t), nil, map[types.Type]bool{})
+	for _, file := range c.pass.Files {
+		for n := range ast.Preorder(file) {
+			switch n := n.(type) {
+			case *ast.Ident:
+				c.checkInstance(n)
+			case *ast.CallExpr:
+				c.checkConsumed(n)
 			}
 		}
 	}
-	c.checkIntended()
+	for _, fn := range c.functions() { // a Deinit can show that its type is meant as a class
+		if sig := fn.Signature(); fn.Name() == "Deinit" && sig.Recv() != nil {
+			if t := deref(sig.Recv().Type()); c.shapeOf(t) == record || sig.Params().Len() == 1 && isHandle(sig.Params().At(0).Type()) {
+				c.checkClass(t, token.NoPos)
+			}
+		}
+	}
 }
 
-// checkIntended checks the types whose Deinit shows that they are meant as classes.
-func (c *checker) checkIntended() {
-	for _, fn := range slices.SortedFunc(maps.Keys(c.decls), func(a, b *types.Func) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
-		if sig := fn.Signature(); fn.Name() == "Deinit" && sig.Recv() != nil {
-			t := deref(sig.Recv().Type())
-			if c.shapeOf(t) == record || sig.Params().Len() == 1 && isHandle(sig.Params().At(0).Type()) {
-				typeCheck{checker: c}.class(t)
-			}
+// checkInstance checks the type arguments of id, if it names one of the library's generics.
+func (c *checker) checkInstance(id *ast.Ident) {
+	instance, ok := c.info.Instances[id]
+	if !ok || c.info.Uses[id] == nil {
+		return
+	}
+	name, use := libraryObject(c.info.Uses[id]), id.Pos()
+	if i, ok := classUses[name]; ok {
+		if _, isType := c.info.Uses[id].(*types.TypeName); isType {
+			use = token.NoPos // to name a class is harmless
+		}
+		c.checkClass(instance.TypeArgs.At(i), use)
+	} else if slices.Contains(wholeUses, name) {
+		c.checkLayout(position{instance.TypeArgs.At(0), whole}, use)
+	} else if isContainer(instance.Type) {
+		for t := range instance.TypeArgs.Types() {
+			c.checkLayout(position{t, noTag}, use)
+		}
+	}
+}
+
+// checkConsumed checks the values of any type that a call gives the library to keep. The
+// type of an argument shows what an interface will hold.
+func (c *checker) checkConsumed(call *ast.CallExpr) {
+	fn, _ := typeutil.Callee(c.info, call).(*types.Func)
+	if fn == nil || libraryObject(fn) == "" || call.Ellipsis.IsValid() {
+		return
+	}
+	_, isWhole := classUses[libraryObject(fn)]
+	isWhole = isWhole || slices.Contains(wholeUses, libraryObject(fn))
+	params := c.info.TypeOf(call.Fun).(*types.Signature).Params()
+	for i, arg := range call.Args {
+		if i = min(i, params.Len()-1); c.contractOf(fn).consumes(i) && (!isWhole || isInterface(params.At(i).Type())) {
+			c.checkLayout(position{c.info.TypeOf(arg), noTag}, calleeName(call.Fun).Pos())
 		}
 	}
 }
@@ -81,173 +89,105 @@ func (c *checker) typeName(t types.Type) string {
 	})
 }
 
-// refuse reports at the declaration of culprit if that is in this package.
-func (k typeCheck) refuse(culprit types.Object, format string, args ...any) {
-	if culprit != nil && culprit.Pkg() == k.pass.Pkg {
-		k.reportf(culprit.Pos(), format, args...)
-	} else if k.use.IsValid() {
-		k.reportf(k.use, format, args...)
+// refuse reports at the declaration of culprit if that is in this package, or else at use.
+func (c *checker) refuse(culprit types.Object, use token.Pos, format string, args ...any) {
+	if culprit != nil && culprit.Pkg() == c.pass.Pkg {
+		use = culprit.Pos()
+	}
+	if use.IsValid() {
+		c.reportf(use, format, args...)
 	}
 }
 
-func (k typeCheck) class(t types.Type) {
-	if types.IsInterface(t) {
+// checkLayout reports the handles and the Deinits that would be lost at p.
+func (c *checker) checkLayout(p position, use token.Pos) {
+	for q := range p.parts() {
+		fault := q.fault()
+		if deinit, _ := c.method(q.Type, "Deinit"); deinit != nil && q.rule != whole && !is[*types.Pointer](q.Type) && !types.IsInterface(q.Type) {
+			fault = "holds a plain " + c.typeName(q.Type) + `, whose Deinit would never run; hold it in a heapobject.Ref, or in a field tagged arc:"-"`
+		}
+		if fault == "" {
+			continue
+		}
+		var culprit types.Object // the innermost field of this package whose type is not an argument's doing
+		name := c.typeName(p.Type)
+		for _, f := range q.fields {
+			if f.Pkg() == c.pass.Pkg && f == f.Origin() {
+				culprit = f
+			}
+			if libraryName(f.Pkg()) == "" || f.Exported() {
+				name += "." + f.Name()
+			}
+		}
+		c.refuse(culprit, use, "%s %s", name, fault)
+	}
+}
+
+func (c *checker) checkClass(t types.Type, use token.Pos) {
+	if done := c.classes.At(t); types.IsInterface(t) || done == true || done != nil && !use.IsValid() {
 		return
 	}
-	if named, ok := types.Unalias(t).(*types.Named); ok {
-		k.classes[named.Obj()] = true
-	}
-	name := k.typeName(t)
-	k.layout(t, untagged, name, nil, map[reached]bool{})
-	k.deinit(t)
-	switch u := t.Underlying().(type) {
-	case *types.Array:
-		k.values(u.Elem(), false, name+"[]", nil, map[types.Type]bool{})
-	case *types.Struct:
-		for i := range u.NumFields() {
-			k.part(name, u, i)
+	c.classes.Set(t, use.IsValid())
+	c.checkDeinit(t, use)
+	s, _ := t.Underlying().(*types.Struct)
+	for i := 0; s != nil && i < s.NumFields(); i++ {
+		f := s.Field(i)
+		deinit, _ := c.method(f.Type(), "Deinit")
+		if i == superclass(s) {
+			c.checkClass(f.Type(), use)
+		}
+		switch {
+		case deinit == nil, !f.Embedded():
+		case i != superclass(s):
+			c.refuse(f, use, "%s embeds %s, which has a Deinit but is not its superclass; embed it first, and by value", c.typeName(t), c.typeName(f.Type()))
+		case deinit.Signature().Params().Len() == 0:
+			c.refuse(f, use, "%s inherits the plain Deinit of %s, which would run twice; declare that as Deinit(self heapobject.Ref[%[2]s])",
+				c.typeName(t), c.typeName(f.Type()))
 		}
 	}
-}
-
-// part checks a field of the class that is called name.
-func (k typeCheck) part(name string, s *types.Struct, i int) {
-	f := s.Field(i)
-	deinit, _ := k.method(f.Type(), "Deinit")
-	switch {
-	case i == 0 && f.Embedded() && is[*types.Struct](f.Type()) && !isHandle(f.Type()) && tagOf(s, 0) != "-":
-		k.class(f.Type())
-		if deinit != nil && deinit.Signature().Params().Len() == 0 {
-			k.refuse(f, "%s inherits the plain Deinit of %s, which would run twice; declare that as Deinit(self heapobject.Ref[%[2]s])",
-				name, k.typeName(f.Type()))
-		}
-	case f.Embedded() && deinit != nil:
-		k.refuse(f, "%s embeds %s, which has a Deinit but is not its superclass; embed it first, and by value", name, k.typeName(f.Type()))
-	default:
-		k.field(s, i, name, nil, map[types.Type]bool{})
-	}
+	c.checkLayout(position{t, whole}, use)
 }
 
 // method finds a method of a variable of type t.
-func (k typeCheck) method(t types.Type, name string) (fn *types.Func, promoted bool) {
-	obj, index, _ := types.LookupFieldOrMethod(t, true, k.pass.Pkg, name)
+func (c *checker) method(t types.Type, name string) (fn *types.Func, promoted bool) {
+	obj, index, _ := types.LookupFieldOrMethod(t, true, c.pass.Pkg, name)
 	fn, _ = obj.(*types.Func)
 	return fn, len(index) > 1
 }
 
-// deinit checks the Deinit that t itself declares.
-func (k typeCheck) deinit(t types.Type) {
+// checkDeinit checks the Deinit that t itself declares.
+func (c *checker) checkDeinit(t types.Type, use token.Pos) {
 	if is[*types.Pointer](t) {
 		return
 	}
-	if fn, _ := k.method(t, "deinit"); fn != nil && !k.isCalled(fn) {
-		k.refuse(fn, "nothing calls deinit of %s; name it Deinit for the runtime to call it", k.typeName(t))
+	if fn, _ := c.method(t, "deinit"); fn != nil && !c.isCalled(fn) {
+		c.refuse(fn, use, "nothing calls deinit of %s; name it Deinit for the runtime to call it", c.typeName(t))
 	}
-	fn, promoted := k.method(t, "Deinit")
+	fn, promoted := c.method(t, "Deinit")
 	if fn == nil || promoted {
 		return
 	}
 	in, out := fn.Signature().Params(), fn.Signature().Results()
-	if in.Len() > 1 || in.Len() == 1 && !isRefTo(in.At(0).Type(), t) || out.Len() > 1 || out.Len() == 1 && !isError(out.At(0).Type()) {
-		k.refuse(fn, "the runtime refuses this Deinit of %s; write Deinit() or Deinit(self heapobject.Ref[%[1]s]), with no result or an error",
-			k.typeName(t))
+	if in.Len() > 1 || in.Len() == 1 && !types.Identical(classOf(in.At(0).Type()), t) || out.Len() > 1 || out.Len() == 1 && !isError(out.At(0).Type()) {
+		c.refuse(fn, use, "the runtime refuses this Deinit of %s; write Deinit() or Deinit(self heapobject.Ref[%[1]s]), with no result or an error",
+			c.typeName(t))
 	}
 }
 
 // isCalled reports whether the package uses fn, or an interface's method of its name.
-func (k typeCheck) isCalled(fn *types.Func) bool {
-	for _, obj := range k.info.Uses {
-		if m, ok := obj.(*types.Func); ok && m.Name() == fn.Name() {
-			if recv := m.Signature().Recv(); m.Origin() == fn.Origin() || recv != nil && types.IsInterface(recv.Type()) {
-				return true
-			}
+func (c *checker) isCalled(fn *types.Func) bool {
+	for _, obj := range c.info.Uses {
+		if m, ok := obj.(*types.Func); ok && m.Name() == fn.Name() && (m.Origin() == fn.Origin() || isAbstract(m)) {
+			return true
 		}
 	}
 	return false
 }
 
-func isRefTo(ref, class types.Type) bool {
-	return libraryType(ref) == "heapobject.Ref" && types.Identical(types.Unalias(ref).(*types.Named).TypeArgs().At(0), class)
-}
-
-// into returns the path of f, and the field to blame: the innermost of this package.
-func (k typeCheck) into(f *types.Var, path string, culprit types.Object) (string, types.Object) {
-	if f.Pkg() == k.pass.Pkg {
-		culprit = f
+// classOf returns T if t is a heapobject.Ref[T], or else the invalid type.
+func classOf(t types.Type) types.Type {
+	if libraryType(t) != "heapobject.Ref" {
+		return types.Typ[types.Invalid]
 	}
-	if libraryName(f.Pkg()) == "" || f.Exported() {
-		path += "." + f.Name()
-	}
-	return path, culprit
-}
-
-func (k typeCheck) field(s *types.Struct, i int, path string, culprit types.Object, seen map[types.Type]bool) {
-	t, tag := s.Field(i).Type(), tagOf(s, i)
-	if tag == "elements" && elem(t) != nil {
-		t = elem(t)
-	}
-	if tag != "-" {
-		path, culprit = k.into(s.Field(i), path, culprit)
-		k.values(t, tag == "owned", path, culprit, seen)
-	}
-}
-
-// values looks inside an object for a plain value that has a Deinit.
-func (k typeCheck) values(t types.Type, isOwned bool, path string, culprit types.Object, seen map[types.Type]bool) {
-	if fn, _ := k.method(t, "Deinit"); fn != nil && !is[*types.Pointer](t) && !types.IsInterface(t) {
-		k.refuse(culprit, `%s is a plain %s, whose Deinit would never run; hold it in a heapobject.Ref, or tag the field arc:"-"`,
-			path, k.typeName(t))
-		return
-	}
-	if seen[t] {
-		return
-	}
-	seen[t] = true
-	switch u := t.Underlying().(type) {
-	case *types.Struct:
-		for i := range u.NumFields() {
-			k.field(u, i, path, culprit, seen)
-		}
-	case *types.Array:
-		if u.Len() > 0 {
-			k.values(u.Elem(), isOwned, path, culprit, seen)
-		}
-	case *types.Slice, *types.Map, *types.Pointer:
-		if isOwned {
-			k.values(elem(u), true, path, culprit, seen)
-		}
-	}
-}
-
-// layout checks the tags and the containers in a value of type t.
-func (k typeCheck) layout(t types.Type, r reach, path string, culprit types.Object, seen map[reached]bool) {
-	if s, ok := t.Underlying().(*types.Struct); ok {
-		if seen[reached{t, untagged}] || isHandle(t) {
-			return
-		}
-		seen[reached{t, untagged}] = true
-		for i := range s.NumFields() {
-			path, culprit := k.into(s.Field(i), path, culprit)
-			if r, ok := reaches[tagOf(s, i)]; !ok {
-				k.refuse(culprit, `%s has the tag arc:%q; write arc:"owned" or arc:"-"`, path, tagOf(s, i))
-			} else if r != hidden {
-				k.layout(s.Field(i).Type(), r, path, culprit, seen)
-			}
-		}
-		return
-	}
-	switch {
-	case elem(t) == nil || !holds(t, r, map[reached]bool{}):
-	case is[*types.Chan](t):
-		k.refuse(culprit, `%s is a channel, which cannot be arc:"owned"; remove the tag, and drain it in Deinit`, path)
-	case r == untagged && !is[*types.Array](t):
-		advice := `tag it arc:"owned" to release them with their holder, or arc:"-" if something else owns them, or use cow.Array`
-		if culprit == nil {
-			advice = strings.Replace(advice, "tag it", "make it a struct field tagged", 1)
-		}
-		k.refuse(culprit, "%s is an untagged container of handles, which the runtime refuses; %s", path, advice)
-	case !seen[reached{t, r}]:
-		seen[reached{t, r}] = true
-		k.layout(elem(t), r.inner(), path+"[]", culprit, seen)
-	}
+	return types.Unalias(t).(*types.Named).TypeArgs().At(0)
 }

@@ -35,7 +35,7 @@ func (f *function) condition(e ast.Expr, loop bool) (otherwise state) {
 			f.state = f.join(then, f.state)
 			return otherwise
 		}
-		if known := f.info.Types[e.Y].Value; known != nil && known.String() == "0" && !loop {
+		if f.isZero(e.Y) && !loop {
 			f.comparedWithZero(e.X)
 		}
 		x = f.comparison(e.X, e.Op, e.Y)
@@ -120,6 +120,26 @@ func (f *function) comparedWithZero(e ast.Expr) {
 		for v, c := range f.cells {
 			if c.may(empty) {
 				f.update(v, unsure)
+			}
+		}
+	}
+}
+
+// switchedCase handles a case of a select whose channel is nil at times, which turns it
+// off. The case then runs on only some of the paths, and nothing says on which.
+func (f *function) switchedCase(comm ast.Stmt) {
+	if comm == nil {
+		return
+	}
+	for n := range ast.Preorder(comm) {
+		id, _ := n.(*ast.Ident)
+		v, _ := f.info.Uses[id].(*types.Var)
+		if v == nil || !is[*types.Chan](v.Type()) || !f.reassigned(v) {
+			continue
+		}
+		if _, made := f.definition[v].(*ast.CallExpr); !made {
+			for w, c := range f.cells {
+				f.update(w, func(p *possibility) { p.doubt = p.doubt || len(c) > 1 })
 			}
 		}
 	}

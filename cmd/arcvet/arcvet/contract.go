@@ -3,8 +3,10 @@ package arcvet
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
+	"maps"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -13,25 +15,47 @@ import (
 
 // A contract is what a function's callers must know beyond its signature.
 type contract struct {
+	// From its directives.
 	Consumes []int // indexes of parameters
 	Borrowed bool  // the results
-	NoReturn bool
+
+	// From its body. Operand 0 is the receiver.
+	NoReturn       bool
+	Takes, Retains []int // the operands whose counts it uses without saying so, and those that it retains
+	Lends          bool  // it returns a borrowed handle without saying so
+	Unsure         bool  // it returns a handle that is not known to be owned
+	Waits, Signals bool  // for, and to, other goroutines
+	Flows          []flow
 }
 
 func (*contract) AFact() {}
 
+// String lists the fields that are set.
 func (k *contract) String() string {
 	var parts []string
-	if len(k.Consumes) > 0 {
-		parts = append(parts, fmt.Sprint("consumes ", k.Consumes))
-	}
-	if k.Borrowed {
-		parts = append(parts, "borrowed")
-	}
-	if k.NoReturn {
-		parts = append(parts, "noreturn")
+	for field, v := range reflect.ValueOf(*k).Fields() {
+		if !v.IsZero() {
+			parts = append(parts, strings.TrimSuffix(fmt.Sprint(strings.ToLower(field.Name), " ", v), " true"))
+		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// interfaces holds the directives of interface methods, by where each is declared. They
+// cannot be facts about the methods, which other packages see as copies or cannot name.
+type interfaces map[string]contract
+
+func (*interfaces) AFact() {}
+
+func (m *interfaces) String() string { return fmt.Sprint(len(*m), " methods") }
+
+func (c *checker) methodKey(fn *types.Func) string {
+	at := c.pass.Fset.Position(fn.Pos())
+	return fmt.Sprint(fn.Pkg().Path(), " ", filepath.Base(at.Filename), " ", at.Line, " ", fn.Name())
+}
+
+func isAbstract(fn *types.Func) bool {
+	return fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type())
 }
 
 func (k *contract) consumes(param int) bool { return slices.Contains(k.Consumes, param) }
@@ -48,48 +72,61 @@ func (c *checker) contractOf(fn *types.Func) *contract {
 	if decl := c.decls[fn]; decl != nil {
 		c.readDoc(k, fn, decl.Doc)
 		k.NoReturn = c.neverReturns(decl.Body)
+	} else if fn.Pkg() != nil && isAbstract(fn) {
+		*k = c.methods[c.methodKey(fn)]
 	} else if fn.Pkg() != nil && fn.Pkg() != c.pass.Pkg {
 		c.pass.ImportObjectFact(fn, k)
 	}
 	return k
 }
 
-// readContracts finds the package's contracts, and exports those that others can need.
+// readContracts finds the package's functions, and the directives of all interfaces in sight.
 func (c *checker) readContracts() {
-	var all []*types.Func
+	for _, imported := range c.pass.AllPackageFacts() {
+		maps.Copy(c.methods, *imported.Fact.(*interfaces))
+	}
 	for _, file := range c.pass.Files {
-		for _, decl := range file.Decls {
-			switch decl := decl.(type) {
+		for n := range ast.Preorder(file) {
+			switch n := n.(type) {
 			case *ast.FuncDecl:
-				if fn, ok := c.info.Defs[decl.Name].(*types.Func); ok {
-					c.decls[fn] = decl
-					all = append(all, fn)
+				if fn, ok := c.info.Defs[n.Name].(*types.Func); ok {
+					c.decls[fn] = n
 				}
-			case *ast.GenDecl:
-				if decl.Tok == token.TYPE {
-					all = append(all, c.readInterfaces(decl)...)
+			case *ast.Field:
+				if n.Doc == nil || len(n.Names) != 1 {
+					continue
+				}
+				if fn, ok := c.info.Defs[n.Names[0]].(*types.Func); ok {
+					var k contract
+					if c.readDoc(&k, fn, n.Doc); k.String() != "" {
+						c.methods[c.methodKey(fn)] = k
+					}
 				}
 			}
 		}
 	}
-	for _, fn := range all {
-		if k := c.contractOf(fn); fn.Exported() && k.String() != "" {
-			c.pass.ExportObjectFact(fn, k)
-		}
+	for _, fn := range c.functions() {
+		c.contractOf(fn)
 	}
 }
 
-func (c *checker) readInterfaces(decl *ast.GenDecl) (methods []*types.Func) {
-	ast.Inspect(decl, func(n ast.Node) bool {
-		if field, ok := n.(*ast.Field); ok && field.Doc != nil && len(field.Names) == 1 {
-			if fn, ok := c.info.Defs[field.Names[0]].(*types.Func); ok {
-				c.readDoc(c.contractOf(fn), fn, field.Doc)
-				methods = append(methods, fn)
-			}
+// exportContracts passes on what other packages can need. Under go vet they see only
+// the package facts of their direct imports, so each package repeats those of its own.
+func (c *checker) exportContracts() {
+	if len(c.methods) > 0 {
+		c.pass.ExportPackageFact(&c.methods)
+	}
+	for fn, k := range c.contracts {
+		if c.decls[fn] == nil || !fn.Exported() {
+			continue
 		}
-		return true
-	})
-	return methods
+		if !c.checking { // what such a function stores, it may well drop again
+			k.Flows = append([]flow(nil), slices.DeleteFunc(k.Flows, func(w flow) bool { return w.Route != returned })...)
+		}
+		if !reflect.ValueOf(*k).IsZero() {
+			c.pass.ExportObjectFact(fn, k)
+		}
+	}
 }
 
 // directive splits "//arc:verb words". A further comment on the line is not part of it.

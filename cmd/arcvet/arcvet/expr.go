@@ -20,8 +20,10 @@ func (f *function) read(v *types.Var, e ast.Expr) value {
 	if isFlag(v.Type()) && v.Kind() != types.ResultVar {
 		f.consulted(v)
 	}
-	f.useView(v, e)
-	if f.shapeOf(v.Type()) == plain && !f.cell(v).may(view) {
+	if f.auxiliaries[v] != nil {
+		f.useViews(e, readsAll(v.Type()))
+	}
+	if f.shapeOf(v.Type()) == plain {
 		return nil
 	}
 	return value{{v: v, expr: e}}
@@ -48,7 +50,7 @@ func (f *function) expr(e ast.Expr) value {
 			return f.read(v, e)
 		}
 	case *ast.FuncLit:
-		f.closure(e, false, false)
+		f.closure(e, nil, false)
 	case *ast.CompositeLit:
 		return f.composite(e)
 	case *ast.CallExpr:
@@ -61,14 +63,10 @@ func (f *function) expr(e ast.Expr) value {
 		} else if sel != nil && sel.Kind() == types.FieldVal {
 			return f.piece(e)
 		}
-	case *ast.IndexExpr, *ast.StarExpr:
+	case *ast.IndexExpr, *ast.StarExpr, *ast.TypeAssertExpr:
 		return f.piece(e)
 	case *ast.SliceExpr:
 		return f.slice(e)
-	case *ast.TypeAssertExpr:
-		if val := f.expr(e.X); f.may(val, view) && is[*types.Pointer](f.info.TypeOf(e)) {
-			return val
-		}
 	case *ast.UnaryExpr:
 		return f.unary(e)
 	case *ast.BinaryExpr:
@@ -125,6 +123,7 @@ func (f *function) unary(e *ast.UnaryExpr) value {
 	}
 	f.expr(e.X)
 	if e.Op == token.ARROW {
+		f.wait(e)
 		return f.received(e, f.typeOf(e))
 	}
 	return nil
@@ -144,7 +143,10 @@ func (f *function) received(e ast.Expr, t types.Type) value {
 // address evaluates whole, which points to x or slices it.
 func (f *function) address(x, whole ast.Expr) value {
 	if v := f.variable(x); v != nil {
-		if f.shapeOf(v.Type()) == plain && !f.views[v] {
+		if f.shapeOf(v.Type()) == plain && !is[*types.Struct](v.Type()) && canPoint(v.Type()) {
+			f.setViews(v, nil) // it may be assigned through the pointer
+		}
+		if f.shapeOf(v.Type()) == plain {
 			return f.read(v, x)
 		}
 		return value{{v: v, expr: x, address: true}}
@@ -154,9 +156,6 @@ func (f *function) address(x, whole ast.Expr) value {
 	}
 	p := f.place(x)
 	t := f.info.TypeOf(whole)
-	if p.owner != nil && p.inside {
-		return f.temp(whole, 0, t, cell{{kind: kind{status: view, peer: p.owner}}})
-	}
 	if f.shapeOf(t) == plain {
 		return nil
 	}
@@ -166,7 +165,7 @@ func (f *function) address(x, whole ast.Expr) value {
 func (f *function) slice(e *ast.SliceExpr) (val value) {
 	if is[*types.Array](f.info.TypeOf(e.X)) {
 		val = f.address(e.X, e)
-	} else {
+	} else if f.variable(e.X) == nil || !f.isZero(e.High) || f.shapeOf(f.info.TypeOf(e)) != plain {
 		val = f.expr(e.X)
 	}
 	f.expr(e.Low)
@@ -175,21 +174,20 @@ func (f *function) slice(e *ast.SliceExpr) (val value) {
 	return val
 }
 
+func (c *checker) isZero(e ast.Expr) bool {
+	return c.info.Types[e].Value != nil && c.info.Types[e].Value.String() == "0"
+}
+
 func (f *function) composite(e *ast.CompositeLit) (val value) {
-	t := deref(f.info.TypeOf(e))
-	fields, _ := t.Underlying().(*types.Struct)
 	for i, element := range e.Elts {
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			if element = pair.Value; fields == nil {
-				f.identity(pair.Key)
-			} else {
-				i = fieldIndex(fields, pair.Key.(*ast.Ident).Name)
-			}
+		if pair, ok := element.(*ast.KeyValueExpr); ok && !is[*types.Struct](deref(f.info.TypeOf(e))) {
+			f.identity(pair.Key)
 		}
-		followed := f.shapeOf(t) != plain
-		if followed && fields != nil {
-			shape := f.shapeOf(fields.Field(i).Type())
-			followed = shape != plain && tagOf(fields, i) != "-" && (shape != pointer || tagOf(fields, i) == "owned")
+		element, field, tag := f.elementOf(e, i, element)
+		followed := f.shapeOf(f.info.TypeOf(e)) != plain
+		if followed && field != nil {
+			shape := f.shapeOf(field.Type())
+			followed = shape != plain && tag != "-" && (shape != pointer || tag == "owned")
 		}
 		if part := f.expr(element); followed {
 			val = append(val, part...)
@@ -200,11 +198,21 @@ func (f *function) composite(e *ast.CompositeLit) (val value) {
 	return val
 }
 
-func fieldIndex(s *types.Struct, name string) (i int) {
-	for s.Field(i).Name() != name {
-		i++
+// elementOf returns the value of element i of lit and, in a struct, its field and arc tag.
+func (c *checker) elementOf(lit *ast.CompositeLit, i int, e ast.Expr) (value ast.Expr, field *types.Var, tag string) {
+	t, index := deref(c.info.TypeOf(lit)), []int{i}
+	if pair, ok := e.(*ast.KeyValueExpr); ok {
+		e, index = pair.Value, nil
+		if key, ok := c.info.Uses[calleeName(pair.Key)].(*types.Var); ok && key.IsField() {
+			_, index, _ = types.LookupFieldOrMethod(t, true, key.Pkg(), key.Name()) // it may be promoted
+		}
 	}
-	return i
+	for s, inner := range fieldsOf(t, index) {
+		if field = s.field; tag != "-" {
+			tag = inner
+		}
+	}
+	return e, field, tag
 }
 
 // methodValue evaluates x.m, which binds x for calls that are not followed.
@@ -221,6 +229,10 @@ func (f *function) methodValue(e *ast.SelectorExpr, sel *types.Selection) {
 func (f *function) receiver(x ast.Expr, recv types.Type) value {
 	if is[*types.Pointer](recv) && !is[*types.Pointer](f.info.TypeOf(x)) {
 		return f.address(x, x)
+	}
+	if v := f.variable(x); v != nil && f.shapeOf(v.Type()) == plain && !isFlag(v.Type()) {
+		f.useViews(x, false)
+		return nil
 	}
 	return f.expr(x)
 }

@@ -217,6 +217,13 @@ func (f *function) forget(target ast.Expr) {
 	if !ok {
 		return
 	}
+	if _, isVariable := ast.Unparen(target).(*ast.Ident); isVariable {
+		f.updateAll(func(p possibility) bool { return p.status != stale && f.dependsOn(p.from, s.root) }, func(p *possibility) {
+			if p.from = nil; p.status != view {
+				p.kind = kind{whole: p.whole, deferred: p.deferred}
+			}
+		})
+	}
 	outdated := func(x fact) bool { return slices.Contains(x.subjects, s) || s.field == nil && x.reads(s.root) }
 	f.facts = f.facts.except(outdated)
 	f.updateAll(func(p possibility) bool { return slices.ContainsFunc(p.facts, outdated) },

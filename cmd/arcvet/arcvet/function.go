@@ -2,7 +2,9 @@ package arcvet
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -21,6 +23,10 @@ type summary struct {
 
 	// Which results are sometimes owned, and which are sometimes not.
 	owns, lends map[int]bool
+
+	flows          []flow
+	waits, signals bool // for, and to, other goroutines
+	changes        bool // it may take a handle out of a container
 }
 
 // A function is the interpreter of one body.
@@ -34,7 +40,17 @@ type function struct {
 	body     *ast.BlockStmt
 	sig      *types.Signature
 	contract contract
-	inferred bool // the body, not a contract, says what becomes of parameters and results
+	inferred bool         // the body, not a contract, says what becomes of parameters and results
+	callback bool         // it is lent an object by a weak reference
+	params   []*types.Var // the receiver or nil, and then the parameters
+
+	mode                   token.Token // of the call under way
+	discarded              ast.Expr    // the last call whose results were dropped
+	returning              bool
+	waited                 int // counts the waits
+	lastWait, deferredWait token.Pos
+	auxiliaries            map[any]*types.Var
+	escapes                map[escape]*escape
 
 	tests   map[string]*test
 	temps   map[tempKey]*types.Var
@@ -42,7 +58,7 @@ type function struct {
 	pending []*types.Var            // the temporaries of the statements under way
 	offered map[*types.Var]bool     // temporaries that a select sends
 	peers   map[*types.Var]bool     // variables that another may depend on
-	views   map[*types.Var]bool     // variables that are assigned a view
+	exposed map[*types.Var]bool     // variables that other code may rely on, so that no fix may release them
 	loose   map[*types.Var]bool     // variables that are emptied piecemeal, so that no one path can be blamed
 	fickle  map[*types.Var]bool     // variables that other code fills
 	spread  map[*types.Var]bool     // variables whose count may pass on without a Move
@@ -67,36 +83,61 @@ func (c *checker) declared(decl *ast.FuncDecl) *summary {
 	if s, begun := c.summaries[decl]; begun || !ok || decl.Body == nil {
 		return s
 	}
-	return c.follow(function{
-		outline: c.survey(decl), node: decl, body: decl.Body, sig: fn.Signature(),
-		contract: *c.contractOf(fn), inferred: c.onlyGo[fn],
-	})
+	k := c.contractOf(fn)
+	f := &function{outline: c.survey(decl), node: decl, body: decl.Body, sig: fn.Signature(), contract: *k, inferred: c.onlyGo[fn]}
+	s := c.follow(f)
+	slices.SortFunc(s.flows, func(a, b flow) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	k.Flows, k.Lends = s.flows, f.contract.Lends
+	if !c.checking {
+		return s
+	}
+	k.Waits, k.Signals, k.Unsure = s.waits, s.signals, f.contract.Unsure
+	for i, v := range f.params {
+		if s.misused[v] {
+			k.Takes = append(k.Takes, i)
+		}
+		if len(f.marks[markKey{retained, v}]) > 0 && f.shapeOf(v.Type()) == handle {
+			k.Retains = append(k.Retains, i)
+		}
+	}
+	return s
 }
 
-// literal is declared for a function literal. One that the library calls is strict:
+// literal is declared for a function literal. If a function of the library calls it,
 // its parameters are borrowed and its results are owned.
-func (c *checker) literal(lit *ast.FuncLit, o *outline, strict bool) *summary {
+func (c *checker) literal(lit *ast.FuncLit, o *outline, caller *types.Func) *summary {
 	if s, begun := c.summaries[lit]; begun {
 		return s
 	}
-	return c.follow(function{outline: o, node: lit, body: lit.Body, sig: c.info.TypeOf(lit).(*types.Signature), inferred: !strict})
+	return c.follow(&function{
+		outline: o, node: lit, body: lit.Body, sig: c.info.TypeOf(lit).(*types.Signature),
+		inferred: caller == nil, callback: caller != nil && libraryName(caller.Pkg()) == "weak",
+	})
 }
 
-func (c *checker) follow(f function) *summary {
+func (f *function) isLiteral() bool {
+	_, ok := f.node.(*ast.FuncLit)
+	return ok
+}
+
+func (c *checker) follow(f *function) *summary {
 	c.summaries[f.node] = nil
 	f.checker = c
 	f.tests, f.temps, f.sources = map[string]*test{}, map[tempKey]*types.Var{}, map[*types.Var]ast.Expr{}
-	for _, set := range []*map[*types.Var]bool{&f.gave, &f.filled, &f.misused, &f.offered, &f.peers, &f.views, &f.loose, &f.fickle, &f.spread} {
+	for _, set := range []*map[*types.Var]bool{&f.gave, &f.filled, &f.misused, &f.offered, &f.peers, &f.exposed, &f.loose, &f.fickle, &f.spread} {
 		*set = map[*types.Var]bool{}
 	}
 	f.took, f.owns, f.lends = map[*types.Var]demand{}, map[int]bool{}, map[int]bool{}
 	f.backward, f.deferrals = map[positioned]state{}, map[*types.Var]ast.Expr{}
 	f.origins = map[*types.Var]map[*types.Var]bool{}
-	for range maxRounds {
-		if f.round() {
-			c.findings = append(c.findings, f.found...)
-			break
-		}
+	f.auxiliaries, f.escapes = map[any]*types.Var{}, map[escape]*escape{}
+	f.params = slices.AppendSeq([]*types.Var{f.sig.Recv()}, f.sig.Params().Variables())
+	if err := f.settle(); err != nil {
+		f.flows, f.contract.Unsure = nil, true
+		f.found = []analysis.Diagnostic{{Pos: f.node.Pos(), Message: "arcvet gave up on this function, which is not checked: " + err.Error()}}
+	}
+	if c.checking {
+		c.findings = append(c.findings, f.found...)
 	}
 	f.emptied = map[*types.Var]bool{}
 	for v, cell := range f.exit.cells {
@@ -107,12 +148,31 @@ func (c *checker) follow(f function) *summary {
 	return &s
 }
 
+// settle walks the body until it learns no more. A fault in arcvet costs only this function.
+func (f *function) settle() (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal error: %v", fault)
+		}
+	}()
+	for range maxRounds {
+		if f.round() {
+			return nil
+		}
+	}
+	return fmt.Errorf("its loops do not settle in %d rounds; split it", maxRounds)
+}
+
 // round walks the body once, and reports whether another walk would learn nothing.
 func (f *function) round() bool {
-	learnt := func() int { return len(f.gave) + len(f.loose) + len(f.fickle) + len(f.spread) + len(f.took) }
+	learnt := func() int {
+		return len(f.gave) + len(f.loose) + len(f.fickle) + len(f.spread) + len(f.took) + len(f.exposed) + f.marked + int(f.lastWait)
+	}
 	before := learnt()
 	f.state, f.exit = state{cells: map[*types.Var]cell{}}, state{}
 	f.forward, f.found, f.unsettled = map[types.Object]state{}, nil, false
+	f.flows, f.deferredWait, f.contract.Lends, f.contract.Unsure = nil, token.NoPos, false, false
+	clear(f.misused)
 	f.enter()
 	f.statements(f.body.List)
 	if f.reachable() {
@@ -128,6 +188,15 @@ func (f *function) round() bool {
 }
 
 func (f *function) enter() {
+	for _, v := range f.params {
+		if v != nil && canPoint(v.Type()) && f.shapeOf(v.Type()) != handle {
+			k := kind{status: view, peer: v, memory: parameter, held: is[*types.Struct](v.Type())}
+			if f.callback {
+				k.memory = memoryOf(v.Type())
+			}
+			f.setViews(v, cell{{kind: k}})
+		}
+	}
 	if recv := f.sig.Recv(); recv != nil && f.shapeOf(recv.Type()) != plain {
 		f.put(recv, outerCell)
 	}
@@ -158,25 +227,34 @@ func isPredicate(sig *types.Signature) bool {
 
 func (f *function) returnStmt(s *ast.ReturnStmt) {
 	results := f.sig.Results()
-	values := make([]value, results.Len())
+	values, views, exprs := make([]value, results.Len()), make([]cell, results.Len()), slices.Clone(s.Results)
 	switch {
 	case len(s.Results) == 0:
 		for i := range values {
-			values[i] = f.read(results.At(i), &ast.Ident{NamePos: s.Pos(), Name: results.At(i).Name()})
+			exprs = append(exprs, &ast.Ident{NamePos: s.Pos(), Name: results.At(i).Name()})
+			views[i], values[i] = f.viewsIn(results.At(i)), f.read(results.At(i), exprs[i])
 		}
 	case len(s.Results) < len(values):
-		values = f.tuple(s.Results[0], len(values))
+		views, values = f.tupleViews(s.Results[0], len(values)), f.tuple(s.Results[0], len(values))
 	default:
 		for i, e := range s.Results {
 			if _, bare := e.(*ast.Ident); !bare || !isFlag(f.info.TypeOf(e)) {
-				values[i] = f.expr(e)
+				views[i], values[i] = f.views(e), f.expr(e)
 			}
 		}
 	}
 	for i, v := range values {
 		f.result(i, v, s)
 	}
+	for i, c := range views {
+		if len(c) > 0 && canPoint(results.At(i).Type()) {
+			f.escapeViews(c, escape{at: exprs[min(i, len(exprs)-1)], route: returned, to: i})
+		}
+	}
+	f.leaveViews()
+	f.returning = true
 	f.drop(s, func(v *types.Var) bool { return within(v.Pos(), f.node) })
+	f.returning = false
 	for v, c := range f.cells {
 		if c.may(owned) {
 			f.filled[v] = true
@@ -194,13 +272,15 @@ func (f *function) result(i int, val value, s *ast.ReturnStmt) {
 			"keep the handle in another variable, and return its Move()", named.Name())
 		f.escape(val)
 	}
-	f.checkReturnedViews(val)
 	ours := f.may(val, owned) || f.may(val, alias) && shape != collection
 	if ours {
 		f.owns[i] = true
 	}
-	if f.may(val, unknown, outer, shared, borrowed, lent, given, immortal) && !ours {
+	if f.may(val, unknown, outer, shared, borrowed, given, immortal) && !ours {
 		f.lends[i] = true
+	}
+	if shape == handle && slices.ContainsFunc(val, func(o operand) bool { return !f.isSurelyOwned(o.v) }) {
+		f.contract.Unsure = true
 	}
 	switch {
 	case f.contract.Borrowed:
@@ -212,27 +292,17 @@ func (f *function) result(i int, val value, s *ast.ReturnStmt) {
 	}
 }
 
-// checkReturnedViews reports a view that a deferred Release outdates.
-func (f *function) checkReturnedViews(val value) {
-	for v := range f.sig.Results().Variables() {
-		if f.shapeOf(v.Type()) == handle { // which may keep the object alive
-			return
-		}
-	}
-	for _, o := range val {
-		if p, ok := f.cell(o.v).find(view); ok && p.peer != nil && f.cell(p.peer).isDeferred() && f.cell(p.peer).must(owned) {
-			f.reportf(o.expr, "%s is returned, but is valid only until the deferred Release of %s; return a copy, or the handle",
-				text(o.expr), p.peer.Name())
-		}
-	}
-}
-
 // closure applies what a function literal does to the variables that it captures.
-func (f *function) closure(lit *ast.FuncLit, strict, deferred bool) {
-	s := f.literal(lit, f.outline, strict)
+func (f *function) closure(lit *ast.FuncLit, caller *types.Func, deferred bool) {
+	if !f.checking {
+		return
+	}
+	s := f.literal(lit, f.outline, caller)
 	if s == nil {
 		return
 	}
+	f.changes = f.changes || s.changes
+	f.noteExposed(f.captures(lit))
 	captured := slices.Concat(slices.Collect(maps.Keys(s.gave)), slices.Collect(maps.Keys(s.filled)))
 	for _, v := range slices.Compact(byPosition(captured)) {
 		if within(v.Pos(), lit) {

@@ -2,6 +2,7 @@ package arcvet
 
 import (
 	"go/types"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -81,13 +82,13 @@ func (c *checker) shapeOf(t types.Type) shape {
 }
 
 func (c *checker) findShape(t types.Type) shape {
-	if isHandle(t) || libraryType(t) == "cow.Array" {
+	if isHandle(t) {
 		return handle
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
 		switch name := libraryType(t); {
-		case !holds(t, untagged, map[reached]bool{}), name == "weak.Map", name == "once.Lazy":
+		case !position{t, untagged}.holdsHandles(), name == "weak.Map", name == "once.Lazy":
 		case name == "" || strings.HasPrefix(name, "heapobject.B"): // Box and Buffer are ordinary structs
 			return record
 		default:
@@ -105,10 +106,54 @@ func (c *checker) findShape(t types.Type) shape {
 	return plain
 }
 
+// isHandle reports whether t is one of the library's types that own one count.
 func isHandle(t types.Type) bool {
-	switch libraryType(t) {
-	case "heapobject.Ref", "heapobject.Any", "weak.Ref", "weak.Any", "weak.Unowned":
-		return true
+	return libraryType(t) != "" && hasMethod(t, "Retain") && hasMethod(t, "Move")
+}
+
+// isContainer reports whether t is a handle to elements, such as a cow.Array.
+func isContainer(t types.Type) bool { return isHandle(t) && hasMethod(t, "Len") }
+
+func hasMethod(t types.Type, name string) bool {
+	method, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	return method != nil
+}
+
+// canPoint reports whether a value of type t can hold a view. An error is taken to hold none.
+func canPoint(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return isString(u) || u.Kind() == types.UnsafePointer
+	case *types.Array:
+		return canPoint(u.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return canPoint(f.Type()) })
+	}
+	return !is[*types.Chan](t) && !isError(t)
+}
+
+// fieldsOf yields the fields that the index of a selection on t goes through, with their arc tags.
+func fieldsOf(t types.Type, index []int) iter.Seq2[step, string] {
+	return func(yield func(step, string) bool) {
+		for _, i := range index {
+			s, ok := deref(t).Underlying().(*types.Struct)
+			if !ok || !yield(step{of: t, field: s.Field(i)}, tagOf(s, i)) {
+				return
+			}
+			t = s.Field(i).Type()
+		}
+	}
+}
+
+// leavesStruct reports whether a selection goes through an embedded pointer or interface.
+func leavesStruct(t types.Type, index []int) bool {
+	for s := range fieldsOf(t, index[:len(index)-1]) {
+		if !is[*types.Struct](s.field.Type()) {
+			return true
+		}
 	}
 	return false
 }
@@ -138,9 +183,11 @@ func deref(t types.Type) types.Type {
 
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
-func isBool(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsBoolean != 0
+func isBool(t types.Type) bool   { return isBasic(t, types.IsBoolean) }
+func isString(t types.Type) bool { return isBasic(t, types.IsString) }
+
+func isBasic(t types.Type, info types.BasicInfo) bool {
+	return is[*types.Basic](t) && t.Underlying().(*types.Basic).Info()&info != 0
 }
 
 // isOpaque reports whether a function cannot tell a handle in a parameter of type t
@@ -161,57 +208,8 @@ func isOpaque(t types.Type) bool {
 	return unnamed && isOpaque(container.Elem())
 }
 
-func tagOf(s *types.Struct, field int) string { return reflect.StructTag(s.Tag(field)).Get("arc") }
-
-// A reach says how far a field's tag follows its containers, as in the runtime's layouts.
-type reach uint8
-
-const (
-	untagged reach = iota
-	throughAll
-	throughOne
-	hidden
-)
-
-var reaches = map[string]reach{"": untagged, "property": untagged, "owned": throughAll, "elements": throughOne, "-": hidden}
-
-func (r reach) inner() reach {
-	if r == throughOne {
-		return untagged
-	}
-	return r
-}
-
-type reached struct {
-	types.Type
-	reach
-}
-
-// holds reports whether the runtime would find, or refuse, handles in a value of type t.
-func holds(t types.Type, r reach, seen map[reached]bool) bool {
-	if r == hidden || seen[reached{t, r}] {
-		return false
-	}
-	seen[reached{t, r}] = true
-	switch libraryType(t) {
-	case "internal/object.Strong", "internal/object.Weak", "internal/object.Unowned":
-		return true
-	}
-	switch u := t.Underlying().(type) {
-	case *types.Struct:
-		for i := range u.NumFields() {
-			if holds(u.Field(i).Type(), reaches[tagOf(u, i)], seen) {
-				return true
-			}
-		}
-	case *types.Array:
-		return u.Len() > 0 && holds(u.Elem(), r, seen)
-	case *types.Slice, *types.Map:
-		return holds(elem(u), r.inner(), seen)
-	case *types.Pointer, *types.Chan:
-		return r == throughAll && holds(elem(u), r, seen)
-	case *types.Interface:
-		return r == throughAll
-	}
-	return false
+// isInterface reports whether t is an interface, and not a type parameter.
+func isInterface(t types.Type) bool {
+	_, isParam := types.Unalias(t).(*types.TypeParam)
+	return !isParam && types.IsInterface(t)
 }

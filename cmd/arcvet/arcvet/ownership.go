@@ -2,6 +2,7 @@ package arcvet
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 )
@@ -40,6 +41,15 @@ func (f *function) temp(e ast.Expr, index int, t types.Type, c cell) value {
 	return value{{v: v, expr: e}}
 }
 
+// auxiliary returns the nameless variable that keeps the state of something else: the
+// views in a variable, an escape, or a full place. It ends with the scope around pos.
+func (f *function) auxiliary(key any, pos token.Pos) *types.Var {
+	if f.auxiliaries[key] == nil {
+		f.auxiliaries[key] = types.NewVar(pos, f.pass.Pkg, "", types.Typ[types.Invalid])
+	}
+	return f.auxiliaries[key]
+}
+
 func (f *function) temporary(v *types.Var) bool { return f.sources[v] != nil }
 
 func (f *function) may(val value, statuses ...status) bool {
@@ -57,6 +67,7 @@ func (f *function) parted(v *types.Var) {
 	f.gave[v] = true
 	for _, p := range f.cell(v) {
 		f.partedWith(p.whole)
+		f.mark(spent, p.from, p.at)
 	}
 }
 
@@ -103,12 +114,8 @@ func (f *function) spend(o operand, verb verb, after status) {
 		others = stale
 	}
 	outdate := func(p *possibility) {
-		if p.status == alias || others == stale {
-			p.become(others, o.expr)
-		} else if p.status == view {
-			p.become(unknown, nil)
-		} else {
-			p.peer = nil
+		if after != owned || p.memory != handleVariable { // a closure sees the variable's new handle
+			f.outdate(p, verb, o.expr)
 		}
 	}
 	c := f.cell(o.v)
@@ -132,6 +139,25 @@ func (f *function) spend(o operand, verb verb, after status) {
 	}
 }
 
+// outdate changes p, which depends on a count that by gives up.
+func (f *function) outdate(p *possibility, verb verb, by ast.Expr) {
+	switch {
+	case p.escape != nil:
+		f.outlived(*p, verb, by)
+		p.become(unknown, nil)
+	case p.status == alias && verb != releasing:
+		p.become(given, by)
+	case p.status == view && (verb != releasing || f.isRetained(*p, by.End())):
+		p.become(unknown, nil)
+	case p.status == view:
+		p.status, p.peer, p.from, p.at = stale, nil, nil, by
+	case verb == releasing:
+		p.become(stale, by)
+	default:
+		p.peer = nil
+	}
+}
+
 // updateCopied changes the possibilities in which v has an alias.
 func (f *function) updateCopied(v *types.Var, change func(*possibility)) {
 	f.gave[v] = true
@@ -145,7 +171,7 @@ func (f *function) updateCopied(v *types.Var, change func(*possibility)) {
 // give hands the counts of val to a new owner.
 func (f *function) give(val value, verb verb) {
 	for _, o := range val {
-		if o.address || f.shapeOf(o.v.Type()) == collection || f.cell(o.v).may(view) {
+		if o.address || f.shapeOf(o.v.Type()) == collection {
 			f.escape(value{o})
 			continue
 		}

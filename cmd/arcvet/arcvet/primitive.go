@@ -26,23 +26,19 @@ func (f *function) primitive(s *site) (results []value, ok bool) {
 		if len(args) == 0 {
 			return nil, false
 		}
-		isNil := !f.may(args[0], owned, alias, unknown, outer, shared, borrowed, lent)
+		isNil := !f.may(args[0], owned, alias, unknown, outer, shared, borrowed)
 		f.give(args[0], consuming)
 		f.replace(s, target, isNil)
 	case "Store", "CopyFrom":
 		f.borrow(args[0])
 		f.replace(s, target, len(args[0]) == 0)
-	case "Append", "Insert", "Set", "Reserve", "Modify", "Remove":
-		f.write(s, target)
-		s.recv = nil
-		return nil, false
 	case "Get", "heapobject.ProjectBox", "heapobject.Dynamic", "heapobject.MakeBoxUnique":
 		f.reach(target)
-		return f.viewOf(s, f.ownerOf(target)), true
-	case "heapobject.Bytes.Data":
-		return f.viewOf(s, f.ownerOf(target)), true
+		return []value{f.opaque(s.CallExpr)}, true
 	case "At":
-		f.reach(target)
+		if len(target) == 1 && s.sig.Results().Len() == 1 { // with a second result, it can say that there is none
+			f.reach(target)
+		}
 		return nil, false
 	case "Retain":
 		if len(target) == 1 && f.cell(target[0].v).must(immortal) {
@@ -52,7 +48,7 @@ func (f *function) primitive(s *site) (results []value, ok bool) {
 	case "heapobject.NewImmortal":
 		f.give(target, consuming)
 		return []value{f.temp(s.CallExpr, 0, s.sig.Results().At(0).Type(), only(immortal, nil))}, true
-	case "IsNil", "Equal", "heapobject.Is", "heapobject.Snapshot", "heapobject.IsDeallocating": // which take nil and stale handles
+	case "IsNil", "Equal", "ID", "Snapshot", "String", "heapobject.Is", "heapobject.Snapshot", "heapobject.IsDeallocating": // which take nil and stale handles
 	case "RetainN", "ReleaseN", "heapobject.RetainN", "heapobject.ReleaseN":
 		for _, o := range target {
 			f.abandon(o.v)
@@ -64,6 +60,10 @@ func (f *function) primitive(s *site) (results []value, ok bool) {
 		}
 		return nil, false
 	default:
+		if recv := s.declared.Recv(); recv != nil && is[*types.Pointer](recv.Type()) && isContainer(elem(recv.Type())) {
+			f.write(s, target)
+			s.recv = nil
+		}
 		return nil, false
 	}
 	return f.results(s, false), true
@@ -85,8 +85,11 @@ func (f *function) addressed(s *site, target value) (o operand, ok bool) {
 func (f *function) emptiedThrough(s *site, target value, verb verb) {
 	for _, o := range target {
 		if sel, ok := o.expr.(*ast.SelectorExpr); ok && f.variable(sel.X) != nil {
-			if v := f.variable(sel.X); f.shapeOf(v.Type()) == record && f.cell(v).must(borrowed) && !f.written[f.info.Uses[sel.Sel].(*types.Var).Origin()] {
-				f.reportBorrowed(demand{operand{v: v, expr: sel}, verb})
+			if v := f.variable(sel.X); f.shapeOf(v.Type()) == record && f.cell(v).must(borrowed) &&
+				!f.did(changed, f.pathOf(sel), func(at ast.Node) bool { return at != s.CallExpr }) {
+				if d := (demand{operand{v: v, expr: sel}, verb}); f.cell(v)[0].from == nil || !f.mayTake(f.cell(v)[0].from, d) {
+					f.reportBorrowed(d, possibility{})
+				}
 			}
 		}
 		if s.mode == token.ILLEGAL && o.address && f.shapeOf(o.v.Type()) == record {
@@ -169,7 +172,7 @@ func (f *function) filledThrough(s *site, target value) {
 	}
 }
 
-// write changes an array in place, which needs a count and leaves one.
+// write changes a container in place, which needs a count and leaves one.
 func (f *function) write(s *site, target value) {
 	o, ok := f.addressed(s, target)
 	if !ok {
@@ -179,7 +182,7 @@ func (f *function) write(s *site, target value) {
 	if f.cell(o.v).may(borrowed, alias, given, stale) {
 		f.spend(o, writing, owned)
 	}
-	if s.fn.Name() == "Reserve" { // which leaves an empty array empty if it fails
+	if len(s.contract.Consumes) == 0 { // it may leave an empty container empty
 		f.filled[o.v] = true
 		return
 	}
@@ -211,23 +214,4 @@ func (f *function) reach(target value) {
 			f.put(o.v, c[:1].each(func(p *possibility) { p.doubt = false }))
 		}
 	}
-}
-
-// ownerOf returns the variable whose release ends the life of what val refers to, or nil.
-func (f *function) ownerOf(val value) *types.Var {
-	if len(val) != 1 {
-		return nil
-	}
-	v := val[0].v
-	if c := f.cell(v); len(c) == 1 && c[0].peer != nil {
-		return c[0].peer
-	}
-	if f.temporary(v) || f.shapeOf(v.Type()) != handle {
-		return nil
-	}
-	return v
-}
-
-func (f *function) viewOf(s *site, owner *types.Var) []value {
-	return []value{f.temp(s.CallExpr, 0, s.sig.Results().At(0).Type(), cell{{kind: kind{status: view, peer: owner}}})}
 }

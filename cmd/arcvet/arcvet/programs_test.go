@@ -39,7 +39,7 @@ func recheck(t *testing.T, act *checker.Action, files []*ast.File) (found []anal
 	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
 		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}
 	config := types.Config{Importer: imports(pkg.Imports), Error: func(err error) {
 		if !err.(types.Error).Soft { // a deletion may leave a variable unused
@@ -49,9 +49,11 @@ func recheck(t *testing.T, act *checker.Action, files []*ast.File) (found []anal
 	checked, _ := config.Check(pkg.PkgPath, pkg.Fset, files, info)
 	_, err := arcvet.Analyzer.Run(&analysis.Pass{
 		Fset: pkg.Fset, Files: files, Pkg: checked, TypesInfo: info,
-		ImportObjectFact: act.ObjectFact,
-		ExportObjectFact: func(types.Object, analysis.Fact) {},
-		Report:           func(d analysis.Diagnostic) { found = append(found, d) },
+		ImportObjectFact:  act.ObjectFact,
+		ExportObjectFact:  func(types.Object, analysis.Fact) {},
+		AllPackageFacts:   act.AllPackageFacts,
+		ExportPackageFact: func(analysis.Fact) {},
+		Report:            func(d analysis.Diagnostic) { found = append(found, d) },
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -3,9 +3,7 @@ package arcvet
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 )
@@ -31,22 +29,7 @@ func (f *function) reportf(at ast.Node, format string, args ...any) *analysis.Di
 
 func (f *function) line(n ast.Node) int { return f.pass.Fset.Position(n.Pos()).Line }
 
-func suggest(d *analysis.Diagnostic, message string, edits ...analysis.TextEdit) {
-	d.SuggestedFixes = []analysis.SuggestedFix{{Message: message, TextEdits: edits}}
-}
-
-func edit(from, to token.Pos, text string) analysis.TextEdit {
-	return analysis.TextEdit{Pos: from, End: to, NewText: []byte(text)}
-}
-
-// suggestCall offers to call a method on the handle e, if the source spells e out.
-func (f *function) suggestCall(d *analysis.Diagnostic, e ast.Expr, method string) {
-	if f.shapeOf(f.info.TypeOf(e)) == handle {
-		if _, star := e.(*ast.StarExpr); !star {
-			suggest(d, "Call "+method, edit(e.End(), e.End(), "."+method+"()"))
-		}
-	}
-}
+func (f *function) lineText(n ast.Node) string { return fmt.Sprint(f.line(n)) }
 
 // use reports an operand that has been released. Since a nil handle may be passed
 // about, that must hold on every path, unless the use reaches into the object.
@@ -56,7 +39,7 @@ func (f *function) use(o operand, reaches bool) {
 		return
 	}
 	p, ok := c.find(released, moved, stale)
-	if !reaches && (!c.must(released, moved, stale) || p.status != stale && libraryType(o.v.Type()) == "cow.Array") {
+	if !reaches && (!c.must(released, moved, stale) || p.status != stale && isContainer(o.v.Type())) {
 		return
 	}
 	switch {
@@ -67,7 +50,7 @@ func (f *function) use(o operand, reaches bool) {
 	case p.status == released:
 		f.reportf(o.expr, "%s is used after its release at line %d; release it after its last use", text(o.expr), f.line(p.at))
 	default:
-		f.reportf(o.expr, "%s is used after the count that it borrows was released at line %d; give it its own with Retain",
+		f.reportf(o.expr, "%s is used after the count that it borrows was released at line %d; Retain it before that, where it is copied",
 			text(o.expr), f.line(p.at))
 	}
 	if ok {
@@ -75,13 +58,16 @@ func (f *function) use(o operand, reaches bool) {
 	}
 }
 
-// useView reports a pointer or a slice whose handle has been released.
-func (f *function) useView(v *types.Var, e ast.Expr) {
-	if p, ok := f.cell(v).find(stale); ok && f.views[v] {
-		f.reportf(e, "%s is used after its handle was released at line %d; release the handle later, or copy what is needed first",
-			text(e), f.line(p.at))
-		f.put(v, unknownCell)
+// reportEscape reports that the view p outlasts its handle, for the reason given.
+func (f *function) reportEscape(p possibility, reason string) {
+	advice := "pass on a copy, or a handle with its own count"
+	switch p.escape.route {
+	case started, timed:
+		advice = "wait for it to finish, or Retain a handle for it beforehand"
+	case delayed:
+		advice = "defer the Release first, so that it runs last"
 	}
+	f.reportf(p.escape.at, "%s is %s, but %s; %s", text(p.escape.at), p.escape.route, reason, advice)
 }
 
 // demand reports an operand that has no count to spend.
@@ -93,18 +79,19 @@ func (f *function) demand(d demand) {
 	if f.fickle[d.v] {
 		return
 	}
-	if _, ok := c.find(borrowed); ok || d.verb == returning && c.must(lent) {
-		f.reportBorrowed(d)
+	if p, ok := c.where(func(p possibility) bool { return p.status == borrowed && !f.mayTake(p.from, d) }).find(borrowed); ok {
+		f.reportBorrowed(d, p)
 	} else if p, ok := c.find(given, stale); ok && d.verb != moving && !f.loose[d.v] {
 		f.reportTwice(d, p)
 	}
 }
 
-func (f *function) reportBorrowed(d demand) {
+func (f *function) reportBorrowed(d demand, p possibility) {
 	f.misused[d.v] = true
 	name := text(d.expr)
 	var orDeclare string
-	if _, isDecl := f.node.(*ast.FuncDecl); isDecl && d.verb == returning {
+	if isDecl := !f.isLiteral(); isDecl && d.verb == returning {
+		f.contract.Lends = true
 		orDeclare = ", or mark the function //arc:borrowed"
 	} else if isDecl && d.v.Kind() == types.ParamVar && within(d.v.Pos(), f.node) {
 		orDeclare = ", or mark the function //arc:consumes " + d.v.Name()
@@ -112,6 +99,9 @@ func (f *function) reportBorrowed(d demand) {
 	copied := name + ".Retain()"
 	if f.shapeOf(d.v.Type()) != handle {
 		copied = "heapobject.Copy(" + name + ")"
+	}
+	if p.from != nil && d.verb != returning {
+		orDeclare = ", or take it out of its container"
 	}
 	switch d.verb {
 	case releasing, deferring:
@@ -125,6 +115,11 @@ func (f *function) reportBorrowed(d demand) {
 			f.reportf(d.expr, `%s holds a borrowed handle, but is %s; Retain the handle, or tag its field arc:"-"`, name, d.verb)
 			return
 		}
+		if read, ok := p.at.(ast.Expr); ok && f.mayHaveEnded(read, d.expr) {
+			f.reportf(d.expr, "%s is borrowed, but is %s; Retain it where it is read at line %d, while the borrow is valid%s",
+				name, d.verb, f.line(read), orDeclare)
+			return
+		}
 		f.suggestCall(f.reportf(d.expr, "%s is borrowed, but is %s; write %s%s", name, d.verb, copied, orDeclare), d.expr, "Retain")
 	}
 }
@@ -135,8 +130,12 @@ func (f *function) reportTwice(d demand, p possibility) {
 	name := text(d.expr)
 	switch itself := first != nil && text(first) == name; {
 	case itself && d.verb == deferring:
-		f.suggestCall(f.reportf(first, "%s is handed on, and then released by the call deferred at line %d; write %[1]s.Move()",
-			name, f.line(d.expr)), first, "Move")
+		method := "Retain"
+		if f.returning && f.lastUse[d.v] <= first.End() && !f.exposed[d.v] {
+			method = "Move" // nothing will miss it
+		}
+		f.suggestCall(f.reportf(first, "%s is handed on, and then released by the call deferred at line %d; write %[1]s.%[3]s()",
+			name, f.line(d.expr), method), first, method)
 	case itself:
 		f.reportf(d.expr, "%s is %s, but its count was handed on at line %d; write %[1]s.Retain() there", name, d.verb, f.line(first))
 	default:
@@ -176,13 +175,7 @@ func (f *function) reportLeak(v *types.Var, p possibility, at ast.Node) {
 	default:
 		when = fmt.Sprint("its scope ends at line ", f.pass.Fset.Position(at.End()).Line)
 	}
-	d := f.reportf(p.at, "%s is not released when %s; call or defer %s, or hand it on", v.Name(), when, release)
-	// To defer is safe if every other use leaves the variable empty or owning.
-	if next := f.next[p.at]; next != nil && !f.spread[v] && !f.jumps && f.shapeOf(v.Type()) == handle && v.Kind() == types.LocalVar &&
-		v.Pos() < p.at.Pos() && f.line(p.at) == f.pass.Fset.Position(v.Pos()).Line {
-		indent := strings.Repeat("\t", f.pass.Fset.Position(next.Pos()).Column-1)
-		suggest(d, "Defer the release", edit(next.Pos(), next.Pos(), "defer "+release+"\n"+indent))
-	}
+	f.suggestDefer(f.reportf(p.at, "%s is not released when %s; call or defer %s, or hand it on", v.Name(), when, release), v, p)
 }
 
 func (f *function) reportOverwrite(v *types.Var, s *ast.AssignStmt, release string) {
@@ -190,8 +183,5 @@ func (f *function) reportOverwrite(v *types.Var, s *ast.AssignStmt, release stri
 		f.reportf(s, "%s is overwritten while it owns a count; call %s first", v.Name(), release)
 		return
 	}
-	d := f.reportf(s, "%s is overwritten while it owns a count; write %[1]s.Assign(…), which releases it", v.Name())
-	if _, fresh := s.Rhs[0].(*ast.CallExpr); fresh {
-		suggest(d, "Call Assign", edit(s.Lhs[0].End(), s.Rhs[0].Pos(), ".Assign("), edit(s.End(), s.End(), ")"))
-	}
+	f.suggestAssign(f.reportf(s, "%s is overwritten while it owns a count; write %[1]s.Assign(…), which releases it", v.Name()), v, s)
 }

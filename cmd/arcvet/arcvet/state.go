@@ -7,11 +7,27 @@ import (
 	"slices"
 )
 
-// A status says what a variable holds on some path.
+// A status says what a variable holds on some path. This table gives the status after
+// each operation, where "!" is a report and a blank is no change:
+//
+//	status     Get    Release    Move    hand on    scope ends    peer is released
+//	owned             released   moved   given      ! leak
+//	alias             released   moved   given                    stale
+//	borrowed          !          !       !                        stale
+//	given             !          moved   !
+//	stale      !      !          !       !
+//	released   !                 moved   !
+//	moved      !      released           !
+//	empty                        moved
+//	view                                                          stale, or ! if it has escaped
+//
+// To hand on is to return, store, send or consume. An alias that is released leaves its
+// peer stale, and one that is handed on leaves it given. Nothing is reported for the
+// statuses that the table leaves out.
 type status uint8
 
 const (
-	unknown  status = iota // nothing is reported about it
+	unknown  status = iota // it came from somewhere that is not followed
 	outer                  // whatever the enclosing function or the caller put there
 	shared                 // other code may change the variable at any time
 	immortal               // may be released or not
@@ -19,12 +35,12 @@ const (
 	released               // nil, because of a Release
 	moved                  // nil, because of a Move
 	owned                  // a count
-	borrowed               // someone else's count, which lasts as long as peer's if there is a peer
-	lent                   // a field of a struct that is no class: it may be taken, but not returned
+	borrowed               // someone else's count: the caller's, or that of the container at from
 	alias                  // a copy of peer, which owns the count
 	given                  // a count that has been handed on
-	view                   // a pointer or a slice into the object of peer
-	stale                  // an alias, view or borrowed handle whose peer has been released
+	view                   // something that is valid only while peer has its count
+	stale                  // an alias, view or borrowed handle whose count has been released
+	full                   // not a variable: the field or element at from holds a count
 )
 
 // A kind is what tells the possibilities of one variable apart.
@@ -35,6 +51,13 @@ type kind struct {
 	doubt    bool       // the path may be impossible, so nothing is reported for it
 	peer     *types.Var // see status
 	whole    *types.Var // the variable that this was read from
+	from     *path      // the place that this, or the handle of this view, was read from
+
+	// The rest describes a view.
+	memory memory
+	held   bool       // the value is not the view itself, but holds it
+	field  *types.Var // where it holds it, if that is a known field
+	escape *escape    // where the view has gone, if it has left the function's variables
 }
 
 // A possibility is what a variable holds on the paths where facts are true.
@@ -70,6 +93,11 @@ func (c cell) must(statuses ...status) bool {
 	return !slices.ContainsFunc(c, func(p possibility) bool { return !slices.Contains(statuses, p.status) })
 }
 
+// where returns a copy of the possibilities that match.
+func (c cell) where(match func(possibility) bool) cell {
+	return slices.DeleteFunc(slices.Clone(c), func(p possibility) bool { return !match(p) })
+}
+
 // ambiguous reports whether c may be an alias of more than one variable.
 func (c cell) ambiguous() bool {
 	i := slices.IndexFunc(c, func(p possibility) bool { return p.status == alias })
@@ -82,6 +110,9 @@ func (c cell) isDeferred() bool {
 
 // each returns c with change applied to every possibility.
 func (c cell) each(change func(p *possibility)) cell {
+	if len(c) == 0 {
+		return nil
+	}
 	c = slices.Clone(c)
 	for i := range c {
 		change(&c[i])
@@ -254,7 +285,7 @@ func (f *function) prune(at ast.Node) {
 	}
 	needed := map[*types.Var]bool{}
 	for v, c := range f.cells {
-		settled := c.must(unknown, shared, immortal, empty, released, moved, view) || c.must(owned, unknown, empty) && c.isDeferred()
+		settled := c.must(unknown, shared, immortal, empty, released, moved, view, full) || c.must(owned, unknown, empty) && c.isDeferred()
 		if !settled || f.lastUse[v] >= at.Pos() || !within(v.Pos(), f.body) || f.temporary(v) {
 			needed[v] = true
 			for _, p := range c {

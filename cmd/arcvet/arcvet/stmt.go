@@ -54,7 +54,7 @@ func (f *function) stmt(s ast.Stmt, label types.Object) {
 		f.assigned(s.X, nil)
 	case *ast.SendStmt:
 		f.expr(s.Chan)
-		f.send(s, f.expr(s.Value))
+		f.send(s, f.views(s.Value), f.expr(s.Value))
 	case *ast.GoStmt:
 		f.call(s.Call, token.GO)
 	case *ast.DeferStmt:
@@ -74,7 +74,12 @@ func (f *function) stmt(s ast.Stmt, label types.Object) {
 	f.pending = f.pending[:mark]
 }
 
-func (f *function) send(s *ast.SendStmt, val value) {
+func (f *function) send(s *ast.SendStmt, views cell, val value) {
+	if t := f.info.TypeOf(s.Value); isBool(t) || types.Identical(t, types.NewStruct(nil, nil)) {
+		f.wait(s) // for a goroutine to take the signal
+	}
+	f.summary.signals = true
+	defer f.escapeViews(views, escape{at: s.Value, route: sent})
 	if t := elem(f.info.TypeOf(s.Chan)); f.shapeOf(t) == handle || f.shapeOf(t) == record {
 		f.give(val, sending)
 	} else {
@@ -96,7 +101,7 @@ func (f *function) ifStmt(s *ast.IfStmt) {
 }
 
 func (f *function) breakable(s ast.Stmt, label types.Object) {
-	t := &target{stmt: s, label: label}
+	t, waited := &target{stmt: s, label: label}, f.waited
 	f.targets = append(f.targets, t)
 	switch s := s.(type) {
 	case *ast.ForStmt:
@@ -112,6 +117,9 @@ func (f *function) breakable(s ast.Stmt, label types.Object) {
 	}
 	f.targets = f.targets[:len(f.targets)-1]
 	f.state = f.join(f.state, t.broken)
+	if t.body != nil && f.waited > waited {
+		f.wait(s) // a loop that waits does so as often as it must
+	}
 	f.leave(s, s)
 }
 
@@ -179,12 +187,16 @@ func (f *function) forStmt(s *ast.ForStmt, t *target) {
 func (f *function) rangeStmt(s *ast.RangeStmt, t *target) {
 	t.body = s.Body
 	over := f.ranged(s.X)
+	if is[*types.Chan](f.info.TypeOf(s.X)) {
+		f.wait(s)
+	}
 	f.state = f.join(f.state, f.backward[s].clone())
 	done := f.clone()
 	for i, target := range []ast.Expr{s.Key, s.Value} {
 		if target != nil {
-			f.store(target, f.element(s, i, target, over), s)
 			f.forget(target)
+			f.store(target, f.element(s, i, target, over), s)
+			f.assignViews(target, f.elementViews(s.X, f.info.TypeOf(target), i == 0), target, s)
 		}
 	}
 	f.block(s.Body)
@@ -253,18 +265,24 @@ func (f *function) switchStmt(s *ast.SwitchStmt, t *target) {
 
 func (f *function) typeSwitchStmt(s *ast.TypeSwitchStmt, t *target) {
 	f.stmt(s.Init, nil)
-	switch guard := s.Assign.(type) {
-	case *ast.ExprStmt:
-		f.expr(guard.X)
-	case *ast.AssignStmt:
-		f.expr(guard.Rhs[0])
+	var guard ast.Expr
+	for n := range ast.Preorder(s.Assign) {
+		if e, ok := n.(*ast.TypeAssertExpr); ok && guard == nil {
+			guard = e.X
+		}
 	}
+	f.expr(guard)
 	entry, unmatched := f.state, f.clone()
 	for _, clause := range s.Body.List {
 		if clause.(*ast.CaseClause).List == nil {
 			unmatched = state{}
 		}
 		f.state = entry.clone()
+		if v, ok := f.info.Implicits[clause].(*types.Var); ok {
+			id := &ast.Ident{NamePos: guard.Pos(), Name: v.Name()}
+			f.bind(v, f.readFrom(id, v.Type(), f.pathOf(guard), nil, nil), s)
+			f.setViews(v, f.views(guard))
+		}
 		f.clause(clause, clause.(*ast.CaseClause).Body, t)
 	}
 	f.state = unmatched
@@ -287,9 +305,10 @@ func (f *function) selectStmt(s *ast.SelectStmt, t *target) {
 	for i, clause := range s.Body.List {
 		f.state = entry.clone()
 		clause := clause.(*ast.CommClause)
+		f.switchedCase(clause.Comm)
 		if send, ok := clause.Comm.(*ast.SendStmt); ok {
-			f.send(send, offers[i])
-		} else {
+			f.send(send, f.views(send.Value), offers[i])
+		} else if !f.isTimeout(clause.Comm) {
 			f.stmt(clause.Comm, nil)
 		}
 		f.statements(clause.Body)

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // An outline holds what one look at a top-level function tells, literals included.
@@ -13,12 +15,18 @@ type outline struct {
 	lastUse, lastTest map[*types.Var]token.Pos
 
 	definition map[*types.Var]ast.Expr // of a variable that is assigned once; nil if more often
-	written    map[*types.Var]bool     // fields that are assigned
 	mayBeNil   map[*types.Var]bool     // variables whose IsNil is called
 	counters   map[*types.Var]bool     // of loops
-	overwrites bool                    // some statement assigns through a pointer, to all its fields
 	next       map[ast.Node]ast.Stmt   // for a value that is declared outside loops, the statement after it
 	jumps      bool                    // there is a goto
+	offers     map[ast.Expr]bool       // what the cases of selects send
+	everyTurn  map[ast.Node]bool       // statements that each turn of their loop runs
+
+	// The rest is filled in as the function and its literals are followed.
+	paths    map[ast.Expr]*path
+	marks    map[markKey][]mark
+	relinked typeutil.Map // the types of the pointers that are overwritten or deleted
+	marked   int          // counts the entries of marks and relinked
 }
 
 func within(pos token.Pos, n ast.Node) bool { return n.Pos() <= pos && pos < n.End() }
@@ -28,7 +36,10 @@ func (c *checker) survey(root ast.Node) *outline {
 		lastUse:    map[*types.Var]token.Pos{},
 		lastTest:   map[*types.Var]token.Pos{},
 		definition: map[*types.Var]ast.Expr{},
-		written:    map[*types.Var]bool{},
+		offers:     map[ast.Expr]bool{},
+		everyTurn:  map[ast.Node]bool{},
+		paths:      map[ast.Expr]*path{},
+		marks:      map[markKey][]mark{},
 		mayBeNil:   map[*types.Var]bool{},
 		counters:   map[*types.Var]bool{},
 		next:       map[ast.Node]ast.Stmt{},
@@ -69,6 +80,10 @@ func (c *checker) survey(root ast.Node) *outline {
 			if v := c.variable(n.Key); v != nil {
 				o.counters[v] = true
 			}
+			if v := c.variable(n.Value); v != nil { // which stands for its own index
+				o.counters[v] = !is[*types.Basic](v.Type())
+				o.assignment(c, []ast.Expr{n.Value}, []ast.Expr{&ast.IndexExpr{X: n.X, Index: n.Value}})
+			}
 			loops = append(loops, n.Body)
 		case *ast.ForStmt:
 			loops = append(loops, n.Body)
@@ -82,6 +97,10 @@ func (c *checker) survey(root ast.Node) *outline {
 			tested(n.Tag)
 		case *ast.CaseClause:
 			tested(n.List...)
+		case *ast.CommClause:
+			if send, ok := n.Comm.(*ast.SendStmt); ok {
+				ast.Inspect(send.Value, func(n ast.Node) bool { e, _ := n.(ast.Expr); o.offers[e] = true; return true })
+			}
 		case *ast.BranchStmt:
 			o.jumps = o.jumps || n.Tok == token.GOTO
 		case *ast.AssignStmt:
@@ -89,6 +108,12 @@ func (c *checker) survey(root ast.Node) *outline {
 		case *ast.ValueSpec:
 			o.assignment(c, names(n), n.Values)
 		case *ast.BlockStmt:
+			for _, s := range n.List {
+				if _, branches := s.(*ast.IfStmt); branches || len(loops) == 0 || loops[len(loops)-1] != n {
+					break
+				}
+				o.everyTurn[s] = true
+			}
 			for i := 1; i < len(n.List) && len(loops) == 0; i++ {
 				if s, ok := n.List[i-1].(*ast.AssignStmt); ok && s.Tok == token.DEFINE {
 					for _, value := range s.Rhs {
@@ -122,21 +147,12 @@ func (o *outline) assignment(c *checker, targets, values []ast.Expr) {
 		return
 	}
 	for i, target := range targets {
-		switch target := ast.Unparen(target).(type) {
-		case *ast.Ident:
-			if v, ok := c.info.ObjectOf(target).(*types.Var); ok {
-				if _, again := o.definition[v]; again || v.Kind() != types.LocalVar {
-					o.definition[v] = nil
-				} else {
-					o.definition[v] = values[min(i, len(values)-1)]
-				}
+		if v := c.variable(target); v != nil {
+			if _, again := o.definition[v]; again || v.Kind() != types.LocalVar {
+				o.definition[v] = nil
+			} else {
+				o.definition[v] = values[min(i, len(values)-1)]
 			}
-		case *ast.SelectorExpr:
-			if field, ok := c.info.Uses[target.Sel].(*types.Var); ok {
-				o.written[field.Origin()] = true
-			}
-		case *ast.StarExpr:
-			o.overwrites = o.overwrites || c.shapeOf(c.info.TypeOf(target)) == record
 		}
 	}
 }
@@ -162,15 +178,20 @@ func (c *checker) findGoroutines() {
 
 // calleeName returns the identifier that names the function in fun, or nil.
 func calleeName(fun ast.Expr) *ast.Ident {
-	switch e := ast.Unparen(fun).(type) {
-	case *ast.Ident:
-		return e
-	case *ast.SelectorExpr:
-		return e.Sel
-	case *ast.IndexExpr:
-		return calleeName(e.X)
-	case *ast.IndexListExpr:
-		return calleeName(e.X)
+	if sel, ok := uninstantiated(fun).(*ast.SelectorExpr); ok {
+		return sel.Sel
 	}
-	return nil
+	id, _ := uninstantiated(fun).(*ast.Ident)
+	return id
+}
+
+// uninstantiated returns fun without its type arguments.
+func uninstantiated(fun ast.Expr) ast.Expr {
+	switch e := ast.Unparen(fun).(type) {
+	case *ast.IndexExpr:
+		return uninstantiated(e.X)
+	case *ast.IndexListExpr:
+		return uninstantiated(e.X)
+	}
+	return ast.Unparen(fun)
 }

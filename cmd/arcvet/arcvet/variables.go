@@ -12,7 +12,7 @@ func (f *function) contents(v *types.Var, val value, at ast.Node) (c cell) {
 	for _, o := range val {
 		from := f.cell(o.v)
 		switch {
-		case o.address, !f.temporary(o.v) && o.v != v && f.shapeOf(o.v.Type()) >= pointer && !from.may(view, stale):
+		case o.address, !f.temporary(o.v) && o.v != v && f.shapeOf(o.v.Type()) >= pointer:
 			f.escape(value{o})
 			from = unknownCell
 		case f.temporary(o.v) || o.v == v:
@@ -55,18 +55,11 @@ func (f *function) bind(v *types.Var, val value, at ast.Node) {
 	if !within(v.Pos(), f.node) && len(val) == 0 {
 		f.parted(v)
 	}
-	canView := is[*types.Pointer](v.Type()) || is[*types.Slice](v.Type()) || types.IsInterface(v.Type())
-	if f.cell(v).may(shared) || f.shapeOf(v.Type()) == plain && (!canView || len(val) != 1 || !f.may(val, view)) {
+	if f.cell(v).may(shared) || f.shapeOf(v.Type()) == plain {
 		f.escape(val)
-		if f.cell(v).may(view, stale) {
-			delete(f.cells, v)
-		}
 		return
 	}
 	old := f.cell(v)
-	if f.may(val, view) {
-		f.views[v] = true
-	}
 	if !slices.ContainsFunc(val, func(o operand) bool { return o.v == v }) {
 		val = f.hold(source(val, at), v.Type(), val)
 		if f.lax(v) && old.may(owned, alias) {
@@ -108,7 +101,7 @@ func (f *function) insert(v *types.Var, val value, at ast.Node) {
 		return
 	}
 	rest := f.cell(v).each(func(p *possibility) {
-		if p.status == borrowed || p.status == given || p.status == stale || p.status == lent {
+		if p.status == borrowed || p.status == given || p.status == stale {
 			p.become(unknown, nil)
 		}
 	})
@@ -132,6 +125,7 @@ func (f *function) vacate(v *types.Var, at ast.Node) {
 		switch {
 		case p.status == alias && len(heirs) == 1:
 			p.become(owned, p.at)
+		case p.memory >= parameter: // it stands for the argument, whatever v holds now
 		case p.status == borrowed:
 			p.peer = nil
 		default:

@@ -1,4 +1,4 @@
-package classes
+package classes // want package:"1 methods"
 
 import (
 	"sync"
@@ -52,15 +52,15 @@ type (
 		base // want `second embeds base, which has a Deinit but is not its superclass`
 	}
 	byPointer struct{ *base }       // want `byPointer embeds \*base`
-	neverRuns struct{ part simple } // want `neverRuns.part is a plain simple, whose Deinit would never run`
+	neverRuns struct{ part simple } // want `neverRuns.part holds a plain simple, whose Deinit would never run`
 	tags      struct {
-		list   []Ref          // want `tags.list is an untagged container of handles, which the runtime refuses; tag it arc:"owned"`
+		list   []Ref          // want `tags.list is an untagged container of handles, which the runtime refuses`
 		byName map[string]Ref // want `tags.byName is an untagged container`
 		typo   []Ref          `arc:"own"`   // want `tags.typo has the tag arc:"own"`
 		queue  chan Ref       `arc:"owned"` // want `tags.queue is a channel`
 	}
 	value      struct{ list []Ref } // want `value.list is an untagged container`
-	bag[T any] struct{ items []T }  // want `items is an untagged container`
+	bag[T any] struct{ items []T }
 )
 
 func (*argument) Deinit(int)                   {}              // want `the runtime refuses this Deinit of argument; write Deinit\(\) or Deinit\(self heapobject.Ref\[argument\]\)`
@@ -79,7 +79,7 @@ var (
 	_ = heapobject.New(neverRuns{})
 	_ = heapobject.New(tags{})
 	_ = heapobject.Copy(value{})
-	_ = heapobject.New(bag[Ref]{})
+	_ = heapobject.New(bag[Ref]{}) // want `items is an untagged container`
 	_ = heapobject.New(Untagged{}) // want `store.Untagged.Items is an untagged container`
 	_ cow.Array[[]Ref]             // want `make it a struct field tagged arc:"owned"`
 )

@@ -1,4 +1,4 @@
-package fixes
+package fixes // want package:"1 methods"
 
 import (
 	. "github.com/swiftrt/swiftrt/cmd/arcvet/arcvet/testdata/store"

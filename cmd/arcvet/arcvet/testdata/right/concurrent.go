@@ -1,4 +1,4 @@
-package right
+package right // want package:"1 methods"
 
 import (
 	"context"
@@ -227,6 +227,7 @@ func inits(item Ref) (heapobject.Ref[child], error) {
 		c.parent = weak.Make(self)
 		c.item = extra
 		c.item.Assign(item.Retain())
+		c.item.Release()
 		c.item, err = Open("a")
 		return err
 	})

@@ -299,7 +299,7 @@ func interfaces(m *sync.Map, l *list.List) any {
 	m.Store(1, New())
 	r := New()
 	l.PushBack(r)
-	if v, ok := m.Load(1); ok {
+	if v, ok := m.LoadAndDelete(1); ok {
 		held := v.(Ref)
 		held.Release()
 	}

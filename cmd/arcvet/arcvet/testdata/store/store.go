@@ -1,5 +1,6 @@
-// Package store is what the other test programs import, to show that directives cross packages.
-package store
+package store // want package:"1 methods"
+
+// This is what the other test programs import, to show that directives cross packages.
 
 import (
 	"errors"
@@ -47,7 +48,7 @@ func (s *Shelf) Peek() Ref { return s.Top } // want Peek:"borrowed"
 
 type Sink interface {
 	//arc:consumes r
-	Put(name string, r Ref) // want Put:`consumes \[1\]`
+	Put(name string, r Ref)
 }
 
 type Stack[T any] struct{ items []T }

@@ -1,4 +1,4 @@
-package wrong
+package wrong // want package:"1 methods"
 
 import (
 	"context"

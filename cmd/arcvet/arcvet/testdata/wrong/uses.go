@@ -136,7 +136,7 @@ func inInit(next Ref) (Ref, error) {
 	})
 }
 
-func (k *keeper) Deinit(self heapobject.Ref[keeper]) {
+func (k *keeper) Deinit(self heapobject.Ref[keeper]) { // want Deinit:`takes \[1\]`
 	self.Release() // want `self is borrowed, but is released`
 }
 

@@ -1,0 +1,196 @@
+package arcvet
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// piece reads a field, an element, the target of a pointer or the contents of an interface.
+func (f *function) piece(e ast.Expr) value {
+	f.useViews(e, false)
+	return f.readFrom(e, f.typeOf(e), f.pathOf(e), f.place(e).root, f.views(e))
+}
+
+// readFrom returns the value of e, which lies at p in whole. It is borrowed if its
+// container outlasts the function. A local container may be giving it up.
+func (f *function) readFrom(e ast.Expr, t types.Type, p *path, whole *types.Var, views cell) value {
+	if f.shapeOf(t) == plain {
+		return nil
+	}
+	k := kind{whole: whole, from: p}
+	if p != nil && f.shapeOf(t) < pointer && p.tag != "-" && (len(p.steps) > 0 || types.IsInterface(p.root.Type())) {
+		i := slices.Index(f.params, p.root)
+		if p.object || p.root.Kind() == types.PackageVar || i >= 0 && !f.inferred && !f.contract.consumes(i-1) {
+			k.status, k.peer = borrowed, f.ownerOf(views)
+		}
+	}
+	return f.temp(e, 0, t, cell{{kind: k, at: e}})
+}
+
+// mayTake reports whether d may use the count of a handle that was read at p, because
+// the container gives it up.
+func (f *function) mayTake(p *path, d demand) bool {
+	if p == nil {
+		return false
+	}
+	var last step
+	if len(p.steps) > 0 {
+		last = p.steps[len(p.steps)-1]
+	}
+	if last.index != nil && f.shapeOf(deref(last.of)) == handle {
+		return false // a library container has methods to take things out
+	}
+	if f.takenOut(p, d) {
+		return true
+	}
+	if p.object || p.tag == "owned" || f.classes.At(deref(p.root.Type())) != nil || d.verb == returning {
+		return false
+	}
+	// A signature cannot say that an interface or a slice hands over what it holds, and
+	// to release every element is how a container is closed.
+	whole := slices.ContainsFunc(p.steps, func(s step) bool { return f.counters[f.variable(s.index)] })
+	switch root := p.root.Type(); {
+	case f.shapeOf(d.v.Type()) != handle, p.root.Kind() == types.RecvVar && is[*types.Struct](root):
+		return true
+	case types.IsInterface(root):
+		return len(p.steps) == 0 || p.steps[0].index == nil
+	case d.verb == releasing, d.verb == deferring:
+		decl, _ := f.node.(*ast.FuncDecl)
+		return whole || decl != nil && isCloser(decl.Name.Name)
+	default:
+		return whole && p.root.Kind() == types.ParamVar && f.shapeOf(root) == collection
+	}
+}
+
+func isCloser(name string) bool { return name == "Release" || name == "Close" }
+
+// takenOut reports whether the function changes the container of p after it reads p.
+func (f *function) takenOut(p *path, d demand) bool {
+	inLoop := func(at ast.Node) bool {
+		return slices.ContainsFunc(f.targets, func(t *target) bool { return t.body != nil && within(at.Pos(), t.body) })
+	}
+	unlinked := slices.ContainsFunc(p.steps, func(s step) bool { return f.relinked.At(s.of) != nil })
+	return unlinked || f.did(changed, p, func(at ast.Node) bool {
+		if d.verb == returning {
+			return at.End() > p.since && at.Pos() < d.expr.Pos()
+		}
+		if s, ok := at.(*ast.AssignStmt); ok && len(s.Rhs) == 1 && s.Rhs[0] == d.expr && len(p.steps) > 0 && is[*types.Map](p.steps[len(p.steps)-1].of) {
+			return false // to copy an entry to another key leaves it in the map
+		}
+		return at.End() > p.since || inLoop(at)
+	})
+}
+
+// overwrite handles an assignment to the place p of type t, or its deletion from a map.
+func (f *function) overwrite(p *path, t types.Type, at ast.Node) {
+	f.mark(changed, p, at)
+	if p == nil || !f.checking {
+		return
+	}
+	f.changes = f.changes || f.shapeOf(t) != plain || t != nil && types.IsInterface(t)
+	if f.shapeOf(t) == collection {
+		t = elem(t)
+	}
+	if t != nil && is[*types.Pointer](t) && f.shapeOf(t) == pointer {
+		if f.relinked.Set(t, true) == nil { // the struct that it pointed to may have left its list or map
+			f.marked++
+		}
+	}
+	for _, c := range f.cells {
+		old, ok := c.find(full)
+		if !ok || len(p.steps) != len(old.from.steps) || !f.encloses(p, old.from) || !c.must(full) && (old.at != at || !f.everyTurn[at]) {
+			continue
+		}
+		between := func(n ast.Node) bool {
+			return n != at && n != old.at && (old.at == at || n.End() > old.at.Pos() && n.Pos() < at.End())
+		}
+		if !f.did(spent, p, anywhere) && !f.did(changed, p, between) {
+			f.reportf(at, "this drops a handle that is in use since line %d, and still owns a count; Release or Move it first, or call Assign", f.line(old.at))
+		}
+	}
+	f.forgetFull(p)
+}
+
+// noteFull records that there is a handle at p.
+func (f *function) noteFull(p *path, at ast.Node) {
+	if p != nil && len(p.steps) > 0 && p.tag != "-" {
+		f.forgetFull(p)
+		f.put(f.auxiliary(p, p.root.Pos()), cell{{kind: kind{status: full, from: p}, at: at}})
+	}
+}
+
+func (f *function) forgetFull(p *path) {
+	for v, c := range f.cells {
+		if slices.ContainsFunc(c, func(q possibility) bool { return q.status == full && p.covers(q.from) }) {
+			delete(f.cells, v)
+		}
+	}
+}
+
+// touch records what a call does to the containers among its operands.
+func (f *function) touch(s *site) {
+	for i, e := range s.exprs {
+		p, t := f.pathOf(e), f.info.TypeOf(e)
+		switch {
+		case p == nil, s.prints(), s.fn != nil && isReader(s.fn), s.contract.consumes(i - 1):
+		case !s.library && f.shapeOf(t) == handle:
+			if s.mode != token.GO && (s.isDynamic() || slices.Contains(s.contract.Retains, i)) {
+				f.mark(retained, p, e)
+			}
+		case s.library && (f.shapeOf(deref(t)) == handle || f.shapeOf(deref(t)) == record):
+			f.touchHandle(s, i, p)
+		case is[*types.Basic](t), i == 0 && s.fn != nil && inPackage(s.fn, "sync") && len(f.info.Selections[f.methodOf(s.CallExpr)].Index()) > 1:
+		case s.summary == nil || s.summary.changes:
+			f.changes = f.changes || !is[*types.Signature](t) && (s.summary != nil || f.shapeOf(t) != plain || i == 0 && len(s.Args) > 0)
+			f.mark(changed, p, s.CallExpr)
+		}
+	}
+}
+
+// touchHandle is touch for a call of the library on operand i, which lies at p.
+func (f *function) touchHandle(s *site, i int, p *path) {
+	name, inPlace := s.fn.Name(), f.variable(s.exprs[i]) == nil || is[*types.Pointer](f.info.TypeOf(s.exprs[i]))
+	switch {
+	case name == "Get":
+		f.noteFull(p, s.CallExpr)
+	case name == "Set" && i == 0 && len(s.Args) == 2:
+		f.releaseAt(p.then(step{index: s.Args[0]}, s.CallExpr), s)
+	case inPlace && (isCloser(name) || name == "Assign" || name == "Destroy"):
+		f.releaseAt(p, s)
+	case inPlace && (name == "Move" || name == "Take"):
+		f.changes = true
+		f.mark(changed, p, s.CallExpr)
+		f.forgetFull(p)
+	case name == "RetainN", name != "Move" && !s.contract.Borrowed && libraryName(s.fn.Pkg()) != "weak" && f.returnsCount(s.sig):
+		f.mark(retained, p, s.exprs[i])
+	default:
+		f.forgetFull(p)
+	}
+}
+
+func (f *function) returnsCount(sig *types.Signature) bool {
+	return sig.Results().Len() > 0 &&
+		(f.shapeOf(sig.Results().At(0).Type()) != plain || libraryType(sig.Results().At(0).Type()) == "heapobject.Unmanaged")
+}
+
+// releaseAt outdates what was borrowed from the place p, whose handle the call releases.
+func (f *function) releaseAt(p *path, s *site) {
+	if s.mode != token.ILLEGAL {
+		return
+	}
+	f.forgetFull(p)
+	f.updateAll(func(q possibility) bool {
+		return (q.status == borrowed || q.status == view) && f.encloses(p, q.from) && !f.isRetained(q, s.End())
+	}, func(q *possibility) { f.outdate(q, releasing, s.CallExpr) })
+	if s.fn.Name() == "Assign" && f.may(s.args[len(s.args)-1], owned) && f.shapeOf(f.info.TypeOf(s.Args[len(s.Args)-1])) == handle {
+		f.noteFull(p, s.CallExpr)
+	}
+}
+
+// isRetained reports whether what p depends on gets another count before pos.
+func (f *function) isRetained(p possibility, pos token.Pos) bool {
+	before := func(at ast.Node) bool { return at.Pos() < pos }
+	return f.did(retained, p.from, before) || p.peer != nil && f.did(retained, &path{root: p.peer}, before)
+}

@@ -1,0 +1,293 @@
+package arcvet
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// A route is a way for a view to leave the statement that it is in.
+type route string
+
+const (
+	returned route = "returned"
+	stored   route = "stored"
+	sent     route = "sent"
+	started  route = "used by a goroutine"
+	timed    route = "used by a timer"
+	delayed  route = "used by a deferred call"
+)
+
+// An escape is a place where views leave by some route.
+type escape struct {
+	at       ast.Expr
+	route    route
+	to       int  // the result that is returned, or the operand that is stored into, or -1
+	detached bool // nothing can wait for the goroutine, or stop the timer
+}
+
+// A flow tells a function's callers that one of its operands escapes. The receiver is operand 0.
+type flow struct {
+	From, To       int
+	Route          route
+	Memory         memory
+	Held, Detached bool
+}
+
+// apply returns the views that escape when the operand has the views c.
+func (w flow) apply(c cell) cell {
+	if w.Memory != parameter {
+		c = c.interior()
+	}
+	return c.each(func(p *possibility) {
+		if w.Memory == fragile {
+			p.memory = fragile
+		} else if w.Held || p.memory == ordinary {
+			p.held, p.field = true, nil
+		}
+	})
+}
+
+// flowsOf returns the flows of the function that call reaches.
+func (f *function) flowsOf(call *ast.CallExpr, fn *types.Func) []flow {
+	last := len(call.Args)
+	switch {
+	case fn == nil:
+		return nil
+	case fn.Name() == "AfterFunc":
+		return []flow{{From: last, Route: timed, Memory: parameter, Detached: f.discarded == call}}
+	case (fn.Name() == "Go" || fn.Name() == "TryGo") && f.decls[fn.Origin()] == nil:
+		return []flow{{From: last, Route: started, Memory: parameter}}
+	case inPackage(fn, "sync", "sync/atomic", "container/list") && (strings.HasSuffix(fn.Name(), "Store") || strings.HasPrefix(fn.Name(), "Pu")),
+		libraryName(fn.Pkg()) != "" && f.methodOf(call) != nil && f.contractOf(fn).consumes(last-1):
+		return []flow{{From: last, Route: stored, Memory: parameter}}
+	}
+	if decl := f.decls[fn.Origin()]; decl != nil {
+		f.declared(decl)
+	}
+	return f.contractOf(fn).Flows
+}
+
+// passViews returns a function that lets the views in a call's operands escape. That
+// waits until the call has been evaluated, since the call may also take over their handles.
+func (f *function) passViews(s *site) (after func()) {
+	var escapes []func()
+	for i, e := range s.exprs {
+		c := f.operandViews(s.CallExpr, i)
+		if i == 0 && e == nil {
+			e, c = s.Fun, f.views(s.Fun)
+		}
+		if len(c) == 0 || s.library && s.mode != token.ILLEGAL {
+			continue
+		}
+		if s.isDynamic() {
+			f.noteExposed(c)
+		}
+		switch s.mode {
+		case token.GO:
+			escapes = append(escapes, func() { f.escapeViews(c, escape{at: e, route: started, detached: !f.signals(s)}) })
+			continue
+		case token.DEFER:
+			escapes = append(escapes, func() { f.escapeViews(c, escape{at: e, route: delayed}) })
+			continue
+		}
+		for _, w := range f.flowsOf(s.CallExpr, s.fn) {
+			switch {
+			case w.From != i, w.Route == returned:
+			case w.Route == stored && w.To >= 0 && w.To < len(s.exprs):
+				escapes = append(escapes, func() { f.storeViews(f.pathOf(s.exprs[w.To]).then(step{field: mapKey}, e), w.apply(c), e, s.CallExpr) })
+			default:
+				escapes = append(escapes, func() { f.escapeViews(w.apply(c), escape{e, w.Route, -1, w.Detached}) })
+			}
+		}
+	}
+	return func() {
+		for _, escape := range escapes {
+			escape()
+		}
+	}
+}
+
+// assignViews puts the views c, which source has, in the target of the statement at.
+func (f *function) assignViews(target ast.Expr, c cell, source ast.Expr, at ast.Node) {
+	if v := f.variable(target); v != nil && within(v.Pos(), f.node) {
+		f.setViews(v, c)
+		return
+	}
+	if e, ok := target.(*ast.IndexExpr); ok && is[*types.Map](f.info.TypeOf(e.X)) && isString(f.info.TypeOf(e.Index)) {
+		f.storeViews(f.pathOf(e.X).then(step{field: mapKey}, e), f.views(e.Index), e.Index, at)
+	}
+	if canPoint(f.info.TypeOf(target)) {
+		f.storeViews(f.pathOf(target), c, source, at)
+	}
+}
+
+func (f *function) setViews(v *types.Var, c cell) {
+	c = f.live(c).where(func(p possibility) bool { return p.memory != handleCopy || is[*types.Signature](v.Type()) })
+	if len(c) == 0 || f.loose[f.auxiliaries[v]] {
+		delete(f.cells, f.auxiliaries[v])
+		return
+	}
+	f.put(f.auxiliary(v, v.Pos()), c.merged())
+	f.lastUse[f.auxiliaries[v]] = f.lastUse[v]
+}
+
+// storeViews puts the views c in the place p, which is not a local variable.
+func (f *function) storeViews(p *path, c cell, source ast.Expr, at ast.Node) {
+	if p == nil {
+		return
+	}
+	// An object may point into itself, and a struct into the objects that it holds.
+	c = c.where(func(q possibility) bool { return q.peer != p.root && (q.from == nil || q.from.root != p.root) })
+	to := slices.Index(f.params, p.root)
+	if !within(p.root.Pos(), f.node) || to >= 0 && (!is[*types.Struct](p.root.Type()) || len(p.steps) > 1) {
+		if f.noteExposed(c); !f.did(changed, p, func(n ast.Node) bool { return n.Pos() >= at.End() }) {
+			f.escapeViews(c, escape{at: source, route: stored, to: to})
+		}
+		return
+	}
+	var field *types.Var
+	if len(p.steps) > 0 {
+		field = p.steps[0].field
+	}
+	old := f.viewsIn(p.root)
+	if len(c) == 0 && field != mapKey && slices.ContainsFunc(old, func(q possibility) bool { return q.held && (q.field == field || q.field == nil) }) {
+		f.loose[f.auxiliaries[p.root]] = true // a copy may be replacing the view
+	}
+	f.setViews(p.root, append(old, c.heldIn(field)...))
+}
+
+// live returns the views in c whose handles the function has not handed on.
+func (f *function) live(c cell) cell {
+	return c.where(func(p possibility) bool {
+		return p.peer == nil || p.status == stale || slices.Contains(f.params, p.peer) && f.shapeOf(p.peer.Type()) != handle ||
+			f.cell(p.peer).may(owned, outer, borrowed)
+	})
+}
+
+// noteExposed records that other code may rely on the handles of c, so no fix may release them.
+func (f *function) noteExposed(c cell) {
+	for _, p := range c {
+		if p.peer != nil && f.shapeOf(p.peer.Type()) == handle {
+			f.exposed[p.peer] = true
+		}
+	}
+}
+
+// escapeViews keeps the views c in the state, so that the release of their handles finds them.
+func (f *function) escapeViews(c cell, e escape) {
+	f.noteExposed(c.where(func(p possibility) bool { return p.memory != handleCopy || e.route == started }))
+	if len(c) > 0 && f.escapes[e] == nil {
+		f.escapes[e] = &e
+	}
+	c = f.live(c).where(func(p possibility) bool {
+		return p.memory != ordinary && (p.memory != handleCopy || e.route == started || e.route == timed || e.route == delayed && !p.held)
+	}).each(func(p *possibility) { p.escape = f.escapes[e] })
+	if p, ok := c.find(stale); ok && p.memory == fragile {
+		f.reportf(e.at, "%s is %s after its handle was released at line %d; copy what is needed first", text(e.at), e.route, f.line(p.at))
+	}
+	if c = c.where(func(p possibility) bool { return p.status == view }); len(c) > 0 {
+		f.put(f.auxiliary(e, token.NoPos), c)
+	}
+}
+
+// outlived checks the escaped view p when by gives up the count of its handle.
+func (f *function) outlived(p possibility, verb verb, by ast.Expr) {
+	e := p.escape
+	switch released := verb == releasing || verb == deferring; {
+	case p.doubt, p.memory >= parameter, !released && (!e.detached || p.memory != fragile):
+	case p.memory != handleVariable && f.isRetained(p, f.node.End()):
+	case p.memory == fragile && e.canWait() && e.route != sent && f.deinitWaits(p.peer):
+	case e.route == delayed && f.deferrals[p.peer] != nil && within(f.deferrals[p.peer].Pos(), e.at): // it is the release
+	case verb == deferring && e.route == delayed && by.Pos() < e.at.End(): // deferred calls run in reverse
+	case verb == deferring && e.canWait() && (f.deferredWait > by.Pos() || !f.returning && f.lastWait > e.at.Pos()):
+	case verb == deferring:
+		f.reportEscape(p, "is valid only until the deferred Release of "+text(by))
+	case released:
+		f.reportEscape(p, "is valid only until the release at line "+f.lineText(by))
+	default:
+		f.reportEscape(p, "nothing makes the next owner of "+text(by)+" wait for that")
+	}
+}
+
+func (e *escape) canWait() bool {
+	return e != nil && (e.route == sent || e.route == started || e.route == timed)
+}
+
+// leaveViews handles the escapes that remain when the function returns. Those of its
+// parameters are for its callers to judge, unless no caller could do anything about them.
+func (f *function) leaveViews() {
+	for _, c := range f.cells {
+		for _, p := range c {
+			e, from := p.escape, slices.Index(f.params, p.peer)
+			if e == nil || p.status != view || p.peer == nil || from < 0 || e.route == delayed || e.canWait() && f.deferredWait.IsValid() {
+				continue
+			}
+			isHandle := f.shapeOf(p.peer.Type()) == handle
+			switch w := (flow{from, e.to, e.route, p.memory, p.held, e.detached}); {
+			case p.doubt, f.isRetained(p, f.node.End()) && p.memory != handleVariable:
+			case f.callback && p.memory == fragile && !isHandle:
+				f.reportEscape(p, "is valid only until the callback returns")
+			case e.detached && isHandle:
+				if f.cell(p.peer).must(borrowed) && (p.memory != fragile || !f.deinitWaits(p.peer)) {
+					f.reportEscape(p, p.peer.Name()+" is borrowed only until the function returns")
+				}
+			case p.memory >= fragile && !slices.Contains(f.flows, w):
+				f.flows = append(f.flows, w)
+			}
+		}
+	}
+}
+
+// deinitWaits reports whether the class of the handle v waits for something in its Deinit.
+func (f *function) deinitWaits(v *types.Var) bool {
+	if v == nil {
+		return false
+	}
+	deinit, _ := f.method(classOf(v.Type()), "Deinit")
+	if deinit != nil && f.decls[deinit.Origin()] != nil {
+		f.declared(f.decls[deinit.Origin()])
+	}
+	return deinit != nil && f.contractOf(deinit).Waits
+}
+
+// signals reports whether the callee may tell another goroutine that it has finished.
+func (f *function) signals(s *site) bool {
+	return s.isDynamic() || s.contract.Signals || s.summary != nil && s.summary.signals || s.fn != nil && s.fn.Name() == "Done"
+}
+
+// synchronize records whether a call may wait for other goroutines, or signal to them.
+func (f *function) synchronize(s *site) {
+	unknown := s.fn == nil && s.lit == nil
+	f.summary.signals = f.summary.signals || f.signals(s) && (unknown || !s.isDynamic())
+	switch {
+	case s.mode == token.GO:
+	case unknown && types.TypeString(f.info.TypeOf(s.Fun), nil) != "context.CancelFunc", s.contract.Waits, s.summary != nil && s.summary.waits,
+		s.fn != nil && slices.Contains([]string{"Wait", "Stop", "Shutdown", "Join", "Acquire"}, s.fn.Name()) && s.declared.Recv() != nil,
+		s.fn != nil && inPackage(s.fn, "testing/synctest"):
+		f.wait(s.CallExpr)
+	}
+}
+
+// wait records that the function waits at n, presumably for all that it has started or sent.
+func (f *function) wait(n ast.Node) {
+	f.waits, f.lastWait = true, max(f.lastWait, n.Pos())
+	if f.mode == token.DEFER {
+		f.deferredWait = max(f.deferredWait, n.Pos())
+		return
+	}
+	f.waited++
+	f.updateAll(func(p possibility) bool { return p.escape.canWait() }, func(p *possibility) { p.become(unknown, nil) })
+}
+
+// isTimeout reports whether the case of a select gives up waiting.
+func (c *checker) isTimeout(comm ast.Stmt) bool {
+	s, ok := comm.(*ast.ExprStmt)
+	if !ok {
+		return false
+	}
+	call, _ := ast.Unparen(s.X).(*ast.UnaryExpr).X.(*ast.CallExpr)
+	return types.TypeString(c.info.TypeOf(s.X), nil) == "time.Time" || call != nil && calleeName(call.Fun).String() == "Done"
+}

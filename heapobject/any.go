@@ -35,7 +35,7 @@ func AsAny[I any, H Handle](h H) (Any[I], bool) {
 }
 
 // Get returns the object as an I, under the terms of [Ref.Get].
-func (a Any[I]) Get() I { return Dynamic[I](a) }
+func (a Any[I]) Get() I { return dynamic[I](a.s, (*I)(nil)) }
 
 // Retain is [Ref.Retain].
 func (a Any[I]) Retain() Any[I] { return Any[I]{s: a.s.Retain(object.RetainSlow)} }

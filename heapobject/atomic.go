@@ -32,7 +32,7 @@ func (a *Atomic[T]) Store(v Ref[T]) {
 //
 //arc:consumes v
 func (a *Atomic[T]) Swap(v Ref[T]) Ref[T] {
-	v.checkOptional()
+	v.s.CheckOptional() // so that the fault is not left for a reader
 	a.mu.Lock()
 	a.ref, v = v, a.ref
 	a.mu.Unlock()
@@ -44,7 +44,7 @@ func (a *Atomic[T]) Swap(v Ref[T]) Ref[T] {
 //
 //arc:consumes v
 func (a *Atomic[T]) CompareAndSwap(old, v Ref[T]) (swapped bool) {
-	v.checkOptional()
+	v.s.CheckOptional() // so that the fault is not left for a reader
 	a.mu.Lock()
 	if swapped = a.ref.Equal(old); swapped {
 		a.ref, v = v, a.ref
@@ -61,11 +61,4 @@ func (a *Atomic[T]) Release() { a.Store(Ref[T]{}) }
 func (a *Atomic[T]) Close() error {
 	old := a.Swap(Ref[T]{})
 	return old.Close()
-}
-
-// checkOptional panics if r is stale, so that the fault is not left for a reader.
-func (r Ref[T]) checkOptional() {
-	if !r.IsNil() {
-		r.Get()
-	}
 }

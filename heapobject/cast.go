@@ -66,14 +66,31 @@ func As[T any, H Handle](h H) (Ref[T], bool) {
 //arc:borrowed
 func BorrowAs[T any, H Handle](h H) (r Ref[T], ok bool) {
 	inline.Body(func() { // a call is half of Downcast
-		if s := wordOf(h); !s.IsNil() {
-			s.Get(object.Fault, nil)
-			if s.Header().Class().IsKindOf(classOf[T]()) {
-				r.s, ok = s, true
-			}
+		target := (*class.Class)(casts.Get(class.KeyOf((*func(H) T)(nil))))
+		var s object.Strong
+		if target != nil {
+			s = *(*object.Strong)(unsafe.Pointer(new(h)))
+		} else {
+			s, target = h.word(), castSlow[T, H]()
+		}
+		if !s.IsValid() {
+			s.CheckOptional()
+		} else if s.Header().Class().IsKindOf(target) {
+			r.s, ok = s, true
 		}
 	})
 	return r, ok
+}
+
+// casts holds the class of T under the type func(H) T, if H is one of plainHandles.
+var casts class.Cache
+
+func castSlow[T any, H Handle]() *class.Class {
+	target := classOf[T]()
+	if layout.IsHandle(reflect.TypeFor[H]()) {
+		casts.Add(class.KeyOf((*func(H) T)(nil)), unsafe.Pointer(target))
+	}
+	return target
 }
 
 // MustAs is Swift's "as!": it is As, but panics with [ErrCast] or [ErrNil]. It is
@@ -99,9 +116,13 @@ func Upcast[Base, T any](r Ref[T]) Ref[Base] {
 //
 //arc:borrowed
 func Super[Base, T any](self Ref[T]) Ref[Base] {
-	base := classOf[Base]()
-	checkKind(classOf[T](), base)
-	self.s.ContinueInit(base)
+	inline.Body(func() { // a call is a tenth of ThrowingInit
+		base := classOf[Base]()
+		if c := classOf[T](); !c.IsKindOf(base) {
+			panic(castFault(c, base.Type))
+		}
+		self.s.ContinueInit(base)
+	})
 	return Ref[Base]{s: self.s}
 }
 
@@ -109,10 +130,12 @@ func Super[Base, T any](self Ref[T]) Ref[Base] {
 // than the handle's. A call on the result reaches the most derived override,
 // during Init and Deinit too. h is borrowed.
 // Dynamic panics with [ErrCast] if the class does not implement I.
-func Dynamic[I any, H Handle](h H) (value I) {
+func Dynamic[I any, H Handle](h H) I { return dynamic[I](wordOf(h), (*H)(nil)) }
+
+// dynamic is Dynamic for a word. static is a nil pointer to the type that a nil word lacks.
+func dynamic[I any](s object.Strong, static any) (value I) {
 	inline.Body(func() { // a call is a quarter of OverrideCall
-		s := wordOf(h)
-		payload := s.Get(object.Fault, (*H)(nil))
+		payload := s.Get(object.Fault, static)
 		if table := s.Header().Class().Conformance((*I)(nil)); table != nil {
 			*(*[2]unsafe.Pointer)(unsafe.Pointer(&value)) = [2]unsafe.Pointer{table, payload} // I is an interface
 		} else {

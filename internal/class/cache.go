@@ -1,6 +1,7 @@
 package class
 
 import (
+	"sync"
 	"sync/atomic"
 	"unsafe"
 )
@@ -16,47 +17,51 @@ func KeyOf(pointer any) Key { return *(*Key)(unsafe.Pointer(&pointer)) }
 // A Cache maps types to pointers, all of one type that its user knows. A lookup takes no
 // lock, where a sync.Map costs as much as the rest of an allocation. It is not generic,
 // so that it inlines into generic code. The zero value is empty.
-type Cache struct {
-	buckets [1 << cacheBits]unsafe.Pointer // *entry
-}
+type Cache struct{ buckets [1 << cacheBits]entry }
 
-type entry struct {
-	key   Key
-	value unsafe.Pointer
-	next  *entry
-}
-
-const cacheBits = 11
+const cacheBits = 10
 
 // Get returns the value for key, or nil.
 func (c *Cache) Get(key Key) unsafe.Pointer {
-	return find(&c.buckets[uint32(key)*0x9e3779b1>>(32-cacheBits)], key)
+	return c.buckets[uint32(key)*0x9e3779b1>>(32-cacheBits)].find(key)
 }
 
 // Add stores value unless key already has one, and returns the one that it has.
 func (c *Cache) Add(key Key, value unsafe.Pointer) unsafe.Pointer {
-	return add(&c.buckets[uint32(key)*0x9e3779b1>>(32-cacheBits)], key, value)
+	return c.buckets[uint32(key)*0x9e3779b1>>(32-cacheBits)].add(key, value)
 }
 
-func find(list *unsafe.Pointer, key Key) unsafe.Pointer {
-	for e := (*entry)(atomic.LoadPointer(list)); e != nil; e = e.next {
-		if e.key == key {
-			return e.value
-		}
-	}
-	return nil
+// An entry starts a list that only grows. Its last entry is empty, and is filled by
+// setting its key last.
+type entry struct {
+	key   uintptr // atomic
+	value unsafe.Pointer
+	next  *entry
 }
 
-func add(list *unsafe.Pointer, key Key, value unsafe.Pointer) unsafe.Pointer {
-	for {
-		head := atomic.LoadPointer(list)
-		if old := find(&head, key); old != nil {
-			return old
+func (e *entry) find(key Key) unsafe.Pointer {
+	for found := atomic.LoadUintptr(&e.key); found != uintptr(key); found = atomic.LoadUintptr(&e.key) {
+		if found == 0 {
+			return nil
 		}
-		if atomic.CompareAndSwapPointer(list, head, unsafe.Pointer(&entry{key, value, (*entry)(head)})) {
-			return value
-		}
+		e = e.next
 	}
+	return e.value
+}
+
+var adding sync.Mutex
+
+func (e *entry) add(key Key, value unsafe.Pointer) unsafe.Pointer {
+	adding.Lock()
+	defer adding.Unlock()
+	for e.key != 0 && e.key != uintptr(key) {
+		e = e.next
+	}
+	if e.key == 0 {
+		e.value, e.next = value, new(entry)
+		atomic.StoreUintptr(&e.key, uintptr(key))
+	}
+	return e.value
 }
 
 // classes holds the class of each Go type that is ready to make instances.
@@ -70,9 +75,9 @@ func (c *Class) Publish(static any) { classes.Add(KeyOf(static), unsafe.Pointer(
 
 // Conformance returns the first word of an interface, the one that static points to, that
 // holds an instance of c. It is nil until AddConformance. It is Swift's witness table.
-func (c *Class) Conformance(static any) unsafe.Pointer { return find(&c.conformances, KeyOf(static)) }
+func (c *Class) Conformance(static any) unsafe.Pointer { return c.conformances.find(KeyOf(static)) }
 
 // AddConformance records the answer for Conformance.
 func (c *Class) AddConformance(static any, table unsafe.Pointer) {
-	add(&c.conformances, KeyOf(static), table)
+	c.conformances.add(KeyOf(static), table)
 }

@@ -24,7 +24,7 @@ type Class struct {
 	Reset func(payload unsafe.Pointer) (reusable bool)
 	Bind  sync.Once
 
-	conformances unsafe.Pointer // *entry
+	conformances entry
 }
 
 // A Description says what a class is. Those of a class's subclasses start as copies.

@@ -9,10 +9,10 @@ func TestCacheKeepsKeysThatShareABucket(t *testing.T) {
 	var cache Cache
 	const n = 4 << cacheBits
 	for i := range n {
-		cache.Add(Key(8*i), unsafe.Pointer(new(i)))
+		cache.Add(Key(8+8*i), unsafe.Pointer(new(i)))
 	}
 	for i := range n {
-		if got := cache.Add(Key(8*i), unsafe.Pointer(new(-1))); *(*int)(got) != i || cache.Get(Key(8*i)) != got {
+		if got := cache.Add(Key(8+8*i), unsafe.Pointer(new(-1))); *(*int)(got) != i || cache.Get(Key(8+8*i)) != got {
 			t.Fatalf("key %d has the value %d", i, *(*int)(got))
 		}
 	}

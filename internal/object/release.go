@@ -99,9 +99,7 @@ func (s Strong) decrement(after int64) (shouldDeinit bool) {
 
 // decrementSlow gives up n counts by package refcount's exact rules.
 func (s Strong) decrementSlow(n int) (shouldDeinit bool) {
-	if !s.IsValid() {
-		panic(s.staleFault())
-	}
+	s.CheckOptional()
 	h := s.Header()
 	var released func()
 	var err error

@@ -71,9 +71,7 @@ func (s Strong) RetainN(n int) {
 
 // retain adds n counts by package refcount's exact rules.
 func (s Strong) retain(n int) {
-	if !s.IsValid() {
-		panic(s.staleFault())
-	}
+	s.CheckOptional()
 	if err := s.Header().counts.Retain(n); err != nil {
 		panic(s.Header().countFault(err, "strong"))
 	}

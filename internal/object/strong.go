@@ -35,6 +35,13 @@ func (s Strong) IsValid() bool {
 	return s.h != nil && atomic.LoadUint32(&(*Header)(s.h).tag)^uint32(s.token) < generationOne
 }
 
+// CheckOptional panics if s is stale.
+func (s Strong) CheckOptional() {
+	if s.h != nil && !s.IsValid() {
+		panic(s.staleFault())
+	}
+}
+
 // isDeinited reports whether the memory is still that of the object of s, which is deinitialised.
 func (s Strong) isDeinited() bool {
 	tag := s.Header().loadTag()
@@ -86,9 +93,7 @@ func (s Strong) IsUnique(slow func(Strong) bool) bool {
 //
 //go:noinline
 func IsUniqueSlow(s Strong) bool {
-	if !s.IsValid() {
-		panic(s.staleFault())
-	}
+	s.CheckOptional()
 	return s.Header().counts.Bits().IsUnique()
 }
 

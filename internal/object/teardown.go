@@ -60,36 +60,42 @@ var stacks = alloc.Pool[stack]{Size: maxIdle * unsafe.Sizeof(frame{})}
 // needsNoTeardown reports whether a deiniting object has no deinit to run, no handle to
 // release and nobody to tell. Skipping the teardown then is half of AllocRelease.
 func (h *Header) needsNoTeardown() bool {
+	if h.class.Deinit != nil {
+		return false
+	}
 	for i := range h.class.Teardown.Fields {
 		if f := &h.class.Teardown.Fields[i]; f.Kind > layout.Unowned || *(*unsafe.Pointer)(unsafe.Add(h.Payload(), f.Offset)) != nil {
 			return false
 		}
 	}
-	return h.class.Deinit == nil && h.loadTag()&flagMask|h.initDepth == 0
+	return h.loadTag()&flagMask|h.initDepth == 0
 }
 
 // destroy tears down an object that has just become deiniting, and returns the errors of
 // the deinits.
 func (h *Header) destroy() error {
 	var t teardown
-	t.enterObject(h)
-	return t.run()
+	return t.run(h)
 }
 
 // DestroyValues releases the handles in n values on the heap, and empties those handles.
 func DestroyValues(l *layout.Layout, base unsafe.Pointer, n int) {
 	if n > 0 && len(l.Fields) > 0 {
 		t := teardown{top: frame{layout: l, base: base, left: n}}
-		Report(t.run())
+		Report(t.run(nil))
 	}
 }
 
-func (t *teardown) run() error {
+// run destroys the object, if there is one, and then the top frame.
+func (t *teardown) run(h *Header) error {
 	defer func() {
 		if t.top.layout != nil || t.errs != nil { // loop did not return
 			new(*t).finishSlow()
 		}
 	}()
+	if h != nil {
+		t.enterObject(h)
+	}
 	if t.loop(); t.stack != nil {
 		t.stack.recycle()
 	}

@@ -14,9 +14,7 @@ type Unowned struct {
 
 // MakeUnowned returns an unowned reference to the object of s.
 func MakeUnowned(s Strong) Unowned {
-	if s.h != nil && !s.IsValid() {
-		panic(s.staleFault())
-	}
+	s.CheckOptional()
 	u := Unowned(s.Anonymous())
 	u.RetainN(1)
 	return u

@@ -50,9 +50,7 @@ func makeWeakSlow(s Strong) Weak {
 	if h == nil {
 		return Weak{}
 	}
-	if !s.IsValid() {
-		panic(s.staleFault())
-	}
+	s.CheckOptional()
 	side, err := h.counts.FormWeak(func() *refcount.SideTable { return &(&sideTable{object: h}).SideTable })
 	if err != nil {
 		panic(h.countFault(err, "weak"))

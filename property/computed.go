@@ -3,7 +3,6 @@ package property
 import (
 	"reflect"
 
-	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
@@ -21,12 +20,14 @@ import (
 type Computed[T any] struct {
 	get func() T
 	set func(T)
+	// modify, if not nil, lends the value in place. f returns false where Swift's would throw.
+	modify func(f func(*T) bool)
 }
 
 // MakeComputed returns a property with the given accessors. The result of get is
 // owned, and set borrows its argument. A nil set makes the property read-only.
 func MakeComputed[T any](get func() T, set func(newValue T)) Computed[T] {
-	return Computed[T]{get, set}
+	return Computed[T]{get: get, set: set}
 }
 
 // Get calls the getter. The result is owned.
@@ -41,17 +42,32 @@ func (c Computed[T]) Get() T {
 //
 //arc:consumes v
 func (c Computed[T]) Set(v T) {
-	defer heapobject.Destroy(&v)
+	if admit(&v) {
+		defer drop(&v)
+	}
 	c.needSetter()
 	c.set(v)
 }
 
 // Modify is a Get, a call of f that borrows the copy, and a Set. No access is open
 // meanwhile, so a write to the property from within f is lost, as in Swift. If f
-// panics, the copy is dropped.
+// panics, the copy is dropped. The accessors of a stored property modify it as it would itself.
 func (c Computed[T]) Modify(f func(*T)) {
-	c.needSetter()
-	writeBack(c.Get(), f, c.Set)
+	if c.needSetter(); c.modify == nil {
+		writeBack(c.Get(), f, c.Set)
+	} else {
+		c.modify(func(p *T) bool { f(p); return true })
+	}
+}
+
+// TryModify is Modify for a function that throws, as [Observed.TryModify] describes.
+func (c Computed[T]) TryModify(f func(*T) error) (err error) {
+	if c.needSetter(); c.modify == nil {
+		c.Modify(func(p *T) { err = f(p) })
+	} else {
+		c.modify(func(p *T) bool { err = f(p); return err == nil })
+	}
+	return err
 }
 
 func (c Computed[T]) needSetter() {

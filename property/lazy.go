@@ -49,8 +49,10 @@ func (l *Lazy[S, T]) initSlow(self S) {
 //
 //arc:consumes v
 func (l *Lazy[S, T]) Set(v T) {
-	l.hasValue = true
-	l.storage.Set(v)
+	if admit(&v) {
+		defer drop(&v) // the old value by then
+	}
+	v, l.hasValue = l.storage.swap(v), true
 }
 
 // Modify is a Get, a call of f that borrows the copy, and a Set, with no access open

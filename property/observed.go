@@ -1,11 +1,5 @@
 package property
 
-import (
-	"github.com/swiftrt/swiftrt/exclusivity"
-	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/hooks"
-)
-
 // Observers are the willSet and didSet of a property of type T. Any may be nil, and
 // all their arguments are borrowed. No access is open while they run. The zero
 // value observes nothing, and Observers may be copied.
@@ -22,22 +16,35 @@ type Observers[S, T any] struct {
 	DidSetOld func(self S, oldValue T)
 }
 
-// set is the setter that Swift writes for an observed property. It finds the
-// storage as late as it can, because that may run a static's initialiser.
+// set is the setter that Swift writes for an observed property. The value is in storage,
+// or behind inherited if that is nil.
 //
 //arc:consumes v
-func (o *Observers[S, T]) set(self S, storage func() *Stored[T], v T) {
-	// The new value outlives the observers, even if they replace it.
-	defer heapobject.Destroy(&v)
+func (o *Observers[S, T]) set(self S, storage *Stored[T], inherited *Computed[T], v T) {
 	var old T
-	if o.DidSetOld != nil {
-		old = storage().Get()
-		defer heapobject.Destroy(&old)
+	counted := admit(&v)
+	if counted {
+		defer drop(&v) // the new value outlives the observers, even if they replace it
+		defer drop(&old)
+	}
+	switch {
+	case o.DidSetOld == nil:
+	case storage != nil:
+		old = storage.Get()
+	default:
+		old = inherited.Get()
 	}
 	if o.WillSet != nil {
 		o.WillSet(self, v)
 	}
-	storage().Set(heapobject.Copy(v))
+	switch {
+	case storage == nil:
+		inherited.set(v)
+	case counted:
+		storage.Set(copyOf(v))
+	default:
+		storage.swap(v)
+	}
 	if o.DidSet != nil {
 		o.DidSet(self)
 	}
@@ -46,23 +53,30 @@ func (o *Observers[S, T]) set(self S, storage func() *Stored[T], v T) {
 	}
 }
 
-// modify is inout on an observed property. f returns false where Swift's would throw.
-func (o *Observers[S, T]) modify(self S, storage *Stored[T], f func(*T) (ok bool)) {
-	if o.WillSet != nil || o.DidSetOld != nil {
-		writeBack(storage.Get(), func(p *T) { f(p) }, func(v T) {
-			o.set(self, func() *Stored[T] { return storage }, v)
-		})
-		return
-	}
-	// An access notes only a few of its callers, so this does not go through Stored.Modify.
-	var ok bool
-	if hooks.Checking() {
-		defer storage.announce()()
-	}
-	exclusivity.With(storage, exclusivity.Modify, func(s *Stored[T]) { ok = f(&s.value) })
+// modifiesInPlace reports whether no observer needs the old and the new value at once.
+func (o *Observers[S, T]) modifiesInPlace() bool { return o.WillSet == nil && o.DidSetOld == nil }
+
+// didModify follows a change in place, whose function has thrown unless ok.
+func (o *Observers[S, T]) didModify(self S, ok bool) {
 	if ok && o.DidSet != nil {
 		o.DidSet(self)
 	}
+}
+
+// modify is inout on an observed property. f sets *ok to false where Swift's would throw.
+func (o *Observers[S, T]) modify(self S, storage *Stored[T], f func(*T), ok *bool) {
+	if o.modifiesInPlace() {
+		storage.Modify(f)
+		o.didModify(self, *ok)
+	} else {
+		writeBack(storage.Get(), f, func(v T) { o.set(self, storage, nil, v) })
+	}
+}
+
+// tryModify is modify for a function that returns false where Swift's would throw.
+func (o *Observers[S, T]) tryModify(self S, storage *Stored[T], f func(*T) bool) {
+	var ok bool
+	o.modify(self, storage, func(p *T) { ok = f(p) }, &ok)
 }
 
 // An Observed is a [Stored] with observers, to which it hands a self of type S. The
@@ -91,7 +105,7 @@ func (o *Observed[S, T]) Get() T { return o.storage.Get() }
 // Set consumes v and stores it, between the observers. self is borrowed.
 //
 //arc:consumes v
-func (o *Observed[S, T]) Set(self S, v T) { o.observers.set(self, o.Storage, v) }
+func (o *Observed[S, T]) Set(self S, v T) { o.observers.set(self, &o.storage, nil, v) }
 
 // Modify lends f the value, and fires the observers once, whether or not f changes
 // it. self is borrowed.
@@ -100,13 +114,13 @@ func (o *Observed[S, T]) Set(self S, v T) { o.observers.set(self, o.Storage, v) 
 // open meanwhile. Otherwise it works in place, as in [Stored.Modify]. If f panics,
 // no observer fires, and a copy is dropped.
 func (o *Observed[S, T]) Modify(self S, f func(*T)) {
-	o.observers.modify(self, &o.storage, func(p *T) bool { f(p); return true })
+	o.observers.modify(self, &o.storage, f, new(true))
 }
 
 // TryModify is Modify for a function that throws, and returns f's error. As in
 // Swift, an error undoes nothing and a copy is still Set, but after a change in
-// place it skips DidSet. No other kind of property depends on whether f throws.
+// place it skips DidSet. A property with no observers does not depend on whether f throws.
 func (o *Observed[S, T]) TryModify(self S, f func(*T) error) (err error) {
-	o.observers.modify(self, &o.storage, func(p *T) bool { err = f(p); return err == nil })
+	o.observers.tryModify(self, &o.storage, func(p *T) bool { err = f(p); return err == nil })
 	return err
 }

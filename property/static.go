@@ -3,13 +3,16 @@ package property
 import (
 	"unsafe"
 
-	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/once"
 )
 
 // A Global is a static or global variable: a [Stored] that is initialised on first
 // use, once, however many goroutines race to it. It owns the handles in its value,
 // and releases them only when the value is replaced.
+//
+// Its type may be one that other properties refuse, such as a pointer to a struct with
+// handles in it. Set then panics, since it could not release the old value. Modify and Read
+// work on any type, and Get on any pointer, which it returns as it is.
 //
 // An initialiser that needs its own result, panics or calls runtime.Goexit is
 // treated as in package once. Make a Global with [Static]: the zero value panics
@@ -38,9 +41,10 @@ func (g *Global[T]) Get() T { return g.Storage().Get() }
 //
 //arc:consumes v
 func (g *Global[T]) Set(v T) {
-	defer heapobject.Destroy(&v) // empty by then, unless the initialiser fails
-	storage := g.Storage()
-	storage.Set(move(&v))
+	if admit(&v) {
+		defer drop(&v) // the old value by then, unless the initialiser fails or the access is refused
+	}
+	v = g.Storage().swap(v)
 }
 
 // Modify is [Stored.Modify]: f borrows the value.
@@ -75,15 +79,18 @@ func (g *ObservedGlobal[T]) Get() T { return g.global.Get() }
 // initialiser, unless there is a DidSetOld, which needs the old value.
 //
 //arc:consumes v
-func (g *ObservedGlobal[T]) Set(v T) { g.observers.set(&g.global, g.Storage, v) }
+func (g *ObservedGlobal[T]) Set(v T) {
+	// The accessors find the storage as late as they can, because that runs the initialiser.
+	g.observers.set(&g.global, nil, &Computed[T]{get: g.global.Get, set: func(v T) { g.global.Set(copyOf(v)) }}, v)
+}
 
 // Modify is [Observed.Modify]: f borrows the value.
 func (g *ObservedGlobal[T]) Modify(f func(*T)) {
-	g.observers.modify(&g.global, g.Storage(), func(p *T) bool { f(p); return true })
+	g.observers.modify(&g.global, g.Storage(), f, new(true))
 }
 
 // TryModify is [Observed.TryModify]: f borrows the value.
 func (g *ObservedGlobal[T]) TryModify(f func(*T) error) (err error) {
-	g.observers.modify(&g.global, g.Storage(), func(p *T) bool { err = f(p); return err == nil })
+	g.observers.tryModify(&g.global, g.Storage(), func(p *T) bool { err = f(p); return err == nil })
 	return err
 }

@@ -23,26 +23,35 @@ var ports = map[string]func(){
 	"access_modify_is_exclusive":             accessModifyIsExclusive,
 	"access_reads_overlap":                   accessReadsOverlap,
 	"access_set_is_per_thread":               accessSetIsPerThread,
+	"any_value":                              anyValue,
 	"array_element_release_order":            arrayElementReleaseOrder,
 	"assignment_releases_old_value_last":     assignmentReleasesOldValueLast,
+	"capture_order":                          captureOrder,
 	"captured_var_shared_box":                capturedVarSharedBox,
 	"class_allocate_then_init":               classAllocateThenInit,
 	"class_casts_and_dynamic_type":           classCastsAndDynamicType,
 	"closure_cycle_and_fixes":                closureCycleAndFixes,
 	"copy_on_write_ignores_weak_and_unowned": copyOnWriteIgnoresWeakAndUnowned,
 	"deinit_order_bodies_then_properties":    deinitOrderBodiesThenProperties,
+	"dictionary_copy":                        dictionaryCopy,
 	"didset_reassignment":                    didSetReassignment,
 	"exclusivity_computed_versus_stored":     exclusivityComputedVersusStored,
 	"failable_init_and_deinit":               failableInitAndDeinit,
+	"failed_init_three_levels":               failedInitThreeLevels,
+	"field_as_argument":                      fieldAsArgument,
 	"generic_class_metadata":                 genericClassMetadata,
 	"lazy_instance_var":                      lazyInstanceVar,
+	"lazy_optional_link":                     lazyOptionalLink,
 	"long_chain_deinit_overflows_stack":      longChainDeinit,
 	"long_list_deinit_is_iterative":          longListDeinitIsIterative,
 	"main_file_globals_are_eager":            mainFileGlobalsAreEager,
 	"managed_buffer_deinit":                  managedBufferDeinit,
+	"nested_inout":                           nestedInout,
+	"observed_override":                      observedOverride,
 	"observers_in_init_and_deinit":           observersInInitAndDeinit,
 	"observers_on_inout":                     observersOnInout,
 	"self_escaping_deinit_traps":             selfEscapingDeinitTraps,
+	"sibling_field":                          siblingField,
 	"static_computed_and_observed":           staticComputedAndObserved,
 	"static_lazy_once":                       staticLazyOnce,
 	"static_once_concurrent":                 staticOnceConcurrent,
@@ -52,8 +61,16 @@ var ports = map[string]func(){
 	"unowned_read_after_deinit_traps":        unownedReadAfterDeinitTraps,
 	"weak_capture_has_own_box":               weakCaptureHasOwnBox,
 	"weak_is_nil_during_deinit":              weakIsNilDuringDeinit,
+	"weak_old_value":                         weakOldValue,
 	"weak_strong_dance":                      weakStrongDance,
 	"weak_strong_for_one_call":               weakStrongForOneCall,
+
+	// These are in testdata/mapping.
+	"collections":  collections,
+	"existentials": existentials,
+	"methods":      methods,
+	"overrides":    overrides,
+	"values":       values,
 }
 
 // betterEndings matches the line that a port must end with, where Swift crashed or hung.
@@ -64,8 +81,13 @@ var betterEndings = map[string]*regexp.Regexp{
 }
 
 func TestBehaviours(t *testing.T) {
-	folder := filepath.Join("testdata", "behaviours")
-	names := filesIn(t, folder, ".out")
+	folders := map[string]string{}
+	for _, folder := range []string{filepath.Join("testdata", "behaviours"), filepath.Join("testdata", "mapping")} {
+		for _, name := range filesIn(t, folder, ".out") {
+			folders[name] = folder
+		}
+	}
+	names := slices.Sorted(maps.Keys(folders))
 	if diff := cmp.Diff(names, slices.Sorted(maps.Keys(ports))); diff != "" {
 		t.Errorf("programs and ports differ (-programs +ports):\n%s", diff)
 	}
@@ -74,7 +96,7 @@ func TestBehaviours(t *testing.T) {
 			if ports[name] == nil {
 				t.Fatal("no port")
 			}
-			want := strings.Split(strings.TrimSuffix(readFile(t, folder, name+".out"), "\n"), "\n")
+			want := strings.Split(strings.TrimSuffix(readFile(t, folders[name], name+".out"), "\n"), "\n")
 			got := runPort(t, ports[name])
 			if !strings.HasPrefix(name, "long_") { // these count their million nodes themselves
 				inspect.Check(t)
@@ -87,6 +109,9 @@ func TestBehaviours(t *testing.T) {
 				if len(got) == len(want) && better.MatchString(got[len(got)-1]) {
 					want[len(want)-1] = got[len(got)-1]
 				}
+			}
+			if len(got) > 0 && strings.HasSuffix(want[len(want)-1], "exclusive access.") { // recorded without the kinds
+				got[len(got)-1], _, _ = strings.Cut(got[len(got)-1], " Previous access")
 			}
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Errorf("output differs (-Swift +port):\n%s", diff)

@@ -23,19 +23,19 @@ func logged[T any](label string, value T) T {
 }
 
 func classAllocateThenInit() {
-	var seenInInit *Lamp
+	var seenInInit heapobject.ID
 	newLamp := func(watts int) heapobject.Ref[Lamp] {
 		return mustInit(func(self heapobject.Ref[Lamp]) {
 			l := self.Get()
 			l.colour, l.watts = logged("colour", "white"), logged("watts", 40)
 			say("init body, watts is", l.watts)
 			l.watts = watts
-			seenInInit = l
+			seenInInit = self.ID()
 			say("type in init:", heapobject.ClassOf(self).Name())
 		})
 	}
 	lamp := newLamp(60)
-	say("same object as in init:", seenInInit == lamp.Get())
+	say("same object as in init:", seenInInit == lamp.ID())
 	say("uniquely referenced:", lamp.IsUnique())
 	other := newLamp(25)
 	say("distinct objects:", !lamp.Equal(other))
@@ -205,7 +205,6 @@ type (
 		size       int
 	}
 	overridable interface{ hook() string }
-	rootRef     = heapobject.Ref[phasedRoot]
 )
 
 func announced(label string) string {
@@ -213,25 +212,25 @@ func announced(label string) string {
 	return label
 }
 
-func (r *phasedRoot) init(self rootRef) {
+func (r *phasedRoot) init(self heapobject.Ref[phasedRoot]) {
 	r.preset = announced("Root default")
 	r.assigned = announced("Root phase one")
 	heapobject.Initialized(self)
 	say("Root phase two, hook gives", heapobject.Dynamic[overridable](self).hook())
 }
 
-func (m *phasedMiddle) init(self rootRef) {
+func (m *phasedMiddle) init(self heapobject.Ref[phasedMiddle]) {
 	m.middlePreset = announced("Middle default")
 	m.middleAssigned = announced("Middle phase one")
-	m.phasedRoot.init(self)
+	m.phasedRoot.init(heapobject.Super[phasedRoot](self))
 	say("Middle phase two")
 }
 
-func (l *phasedLeaf) init(self rootRef, size int) {
+func (l *phasedLeaf) init(self heapobject.Ref[phasedLeaf], size int) {
 	l.leafPreset = announced("Leaf default")
 	say("Leaf phase one")
 	l.size = size
-	l.phasedMiddle.init(self)
+	l.phasedMiddle.init(heapobject.Super[phasedMiddle](self))
 	l.size++
 	say("Leaf phase two, hook gives", l.hook())
 }
@@ -243,7 +242,7 @@ func twoPhaseInitOrder() {
 	newFromHalf := func(half int) heapobject.Ref[phasedLeaf] {
 		say("convenience before delegating")
 		leaf := mustInit(func(self heapobject.Ref[phasedLeaf]) {
-			self.Get().init(heapobject.Super[phasedRoot](self), half*2)
+			self.Get().init(self, half*2)
 		})
 		say("convenience after delegating")
 		return leaf

@@ -119,15 +119,15 @@ func closureCycleAndFixes() {
 
 func weakCaptureHasOwnBox() {
 	first, second := newItem("first"), newItem("second")
-	itemName := func(i *item) string { return i.name }
+	name := func(i *item) string { return i.name }
 	makeClosures := func() (listed, shared action) {
 		current := heapobject.AllocBox(weak.Make(first))
 		defer current.Release()
 		listed = newAction(heapobject.ProjectBox(current).Retain(), func(current *weak.Ref[item]) {
-			say("capture list sees", nameOrNil(*current, itemName))
+			say("capture list sees", nameOrNil(*current, name))
 		})
 		shared = newAction(current.Retain(), func(current *heapobject.Ref[heapobject.Box[weak.Ref[item]]]) {
-			say("captured variable sees", nameOrNil(*heapobject.ProjectBox(*current), itemName))
+			say("captured variable sees", nameOrNil(*heapobject.ProjectBox(*current), name))
 		})
 		heapobject.ProjectBox(current).Store(second)
 		return listed, shared
@@ -214,9 +214,17 @@ func weakStrongForOneCall() {
 	job := newJob(func(captured *weak.Ref[order]) {
 		captured.With((*order).charge)
 		say("between the calls")
-		captured.With((*order).ship)
+		captured.Borrow(func(held heapobject.Ref[order]) { held.Get().ship() })
 		say("job ends")
 	})
 	call(*job)
 	say("done")
+}
+
+func captureOrder() {
+	type captures struct{ b, a itemRef } // as the body first uses them
+	a := global(newAction(captures{a: newField("a"), b: newField("b")}, func(c *captures) {
+		say(c.b.Get().name, c.a.Get().name)
+	}))
+	a.Release()
 }

@@ -229,3 +229,34 @@ func observersOnInout() {
 	}))
 	say("not reached")
 }
+
+type rack struct{ part property.Stored[itemRef] }
+
+func (r *rack) remove(part itemRef) {
+	r.part.Set(itemRef{})
+	say("removed", part.Get().name)
+}
+
+func fieldAsArgument() {
+	r := global(heapobject.New(rack{property.MakeStored(newField("part"))})).Get()
+	argument := r.part.Get()
+	r.remove(argument)
+	argument.Release()
+}
+
+type lazyNode struct {
+	next property.Lazy[*lazyNode, heapobject.Ref[lazyNode]]
+	part itemRef
+}
+
+func newLazyNode(name string) heapobject.Ref[lazyNode] {
+	next := property.MakeLazy(func(*lazyNode) heapobject.Ref[lazyNode] { return newLazyNode("inner") })
+	return heapobject.New(lazyNode{next, newField(name)})
+}
+
+func lazyOptionalLink() {
+	node := global(newLazyNode("outer"))
+	next := node.Get().next.Get(node.Get())
+	next.Release()
+	node.Release()
+}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/once"
 	"github.com/swiftrt/swiftrt/property"
 )
 
@@ -126,16 +127,15 @@ func staticComputedAndObserved() {
 }
 
 func staticLazyOnce() {
-	setting := func(name string) *property.Global[itemRef] {
-		return property.Static(func() itemRef { return newLoudItem(name) })
-	}
+	setting := func(name string) func() itemRef { return func() itemRef { return newLoudItem(name) } }
 	show := func(value *itemRef) { say("got", value.Get().name) }
-	readFirst, writtenFirst, _ := setting("read default"), setting("written default"), setting("unused default")
-	emptyAtExit(readFirst)
+	readFirst, writtenFirst := once.NewLazy(setting("read default")), property.Static(setting("written default"))
+	_ = property.Static(setting("unused default"))
+	process.atExit(func() { readFirst.Addr().Release() })
 	emptyAtExit(writtenFirst)
 	say("start")
-	readFirst.Read(show)
-	readFirst.Read(show)
+	show(readFirst.Addr())
+	show(readFirst.Addr())
 	say("assigning")
 	writtenFirst.Storage().Set(newLoudItem("replacement"))
 	writtenFirst.Read(show)
@@ -144,7 +144,7 @@ func staticLazyOnce() {
 
 func staticOnceConcurrent() {
 	type registry struct{ ready bool }
-	shared := property.Static(func() heapobject.Ref[registry] {
+	shared := once.NewLazy(func() heapobject.Ref[registry] {
 		return mustInit(func(self heapobject.Ref[registry]) {
 			say("init begins")
 			time.Sleep(100 * time.Millisecond)
@@ -152,18 +152,18 @@ func staticOnceConcurrent() {
 			say("init ends")
 		})
 	})
-	emptyAtExit(shared)
+	process.atExit(func() { shared.Addr().Release() })
 	var results sync.Mutex
 	var group sync.WaitGroup
-	identities, sawReady := map[*registry]bool{}, 0
+	identities, sawReady := map[heapobject.ID]bool{}, 0
 	for range 8 {
 		group.Go(func() {
-			r := shared.Get()
+			r := shared.Addr().Retain()
 			defer r.Release()
 			ready := r.Get().ready
 			results.Lock()
 			defer results.Unlock()
-			identities[r.Get()] = true
+			identities[r.ID()] = true
 			if ready {
 				sawReady++
 			}
@@ -177,11 +177,9 @@ func staticOnceConcurrent() {
 type logger struct{ prefix string }
 
 func staticRecursiveInit() {
-	var shared *property.Global[heapobject.Ref[logger]]
-	log := func(text string) {
-		shared.Read(func(l *heapobject.Ref[logger]) { say(l.Get().prefix, text) })
-	}
-	shared = property.Static(func() heapobject.Ref[logger] {
+	var shared *once.Lazy[heapobject.Ref[logger]]
+	log := func(text string) { say(shared.Addr().Get().prefix, text) }
+	shared = once.NewLazy(func() heapobject.Ref[logger] {
 		return mustInit(func(self heapobject.Ref[logger]) {
 			self.Get().prefix = "log:"
 			say("init begins")

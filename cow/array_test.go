@@ -42,7 +42,7 @@ func matchSlices[T any](t *rapid.T, wrap func(int) T, unwrap func(T) int) {
 		which := rapid.IntRange(0, 2).Draw(t, "array")
 		a, model := &arrays[which], &models[which]
 		i := rapid.IntRange(0, len(*model)).Draw(t, "index")
-		switch op := rapid.IntRange(0, 9).Draw(t, "op"); {
+		switch op := rapid.IntRange(0, 14).Draw(t, "op"); {
 		case op == 0:
 			from := rapid.IntRange(0, 2).Draw(t, "from")
 			a.Assign(arrays[from].Retain())
@@ -72,6 +72,17 @@ func matchSlices[T any](t *rapid.T, wrap func(int) T, unwrap func(T) int) {
 			}
 			heapobject.Destroy(&v)
 			*model = slices.Delete(*model, i, i+1)
+		case op == 7 && i < len(*model):
+			a.Swap(0, i)
+			(*model)[0], (*model)[i] = (*model)[i], (*model)[0]
+		case op == 8:
+			a.SortFunc(func(x, y T) int { return unwrap(x)%3 - unwrap(y)%3 })
+			slices.SortStableFunc(*model, func(x, y int) int { return x%3 - y%3 })
+		case op == 9:
+			a.RemoveFunc(func(v T) bool { return unwrap(v)%4 == i%4 })
+			*model = slices.DeleteFunc(*model, func(v int) bool { return v%4 == i%4 })
+		case op == 10:
+			a.Assign(cow.Collect(a.Values()))
 		default:
 			a.Append(wrap(step))
 			*model = append(*model, step)
@@ -117,6 +128,7 @@ func TestMisuseLosesNothing(t *testing.T) {
 			{func() { cow.Array[int]{}.At(0) }, "index 0 in a cow.Array of 0 int"},
 			{func() { a.Set(-1, newItem(2, &live)) }, "Fatal error: Index out of range"},
 			{func() { a.Modify(1, nil) }, "Fatal error: Index out of range"},
+			{func() { a.Swap(0, 1) }, "Fatal error: Index out of range"},
 			{func() { a.Remove(1) }, "Fatal error: Index out of range"},
 			{func() { a.Insert(2, newItem(2, &live)) }, "Fatal error: Array index is out of range"},
 			{func() { a.Insert(-1, newItem(2, &live)) }, "Fatal error: Negative Array index is out of range"},
@@ -126,6 +138,7 @@ func TestMisuseLosesNothing(t *testing.T) {
 		for _, use := range []func(){func() { a.At(0) }, func() { a.Len() }, func() { a.Append(ref{}) },
 			func() { a.Retain() }, a.Release, func() { a.Assign(cow.Of(newItem(2, &live))) }} {
 			testutil.WantPanic(t, func() { a.Modify(0, func(*ref) { use() }) }, cow.ErrOverlap, "Simultaneous accesses")
+			testutil.WantPanic(t, func() { a.RemoveFunc(func(ref) bool { use(); return true }) }, cow.ErrOverlap)
 		}
 		for _, n := range []int{-1, math.MaxInt} {
 			if err := a.Reserve(n); !errors.Is(err, alloc.ErrSize) {

@@ -68,13 +68,17 @@ type worker interface{ work() Outcome }
 type step = heapobject.Closure[func()]
 
 func newJob(name string) heapobject.Ref[Job] {
-	job := heapobject.New(Job{})
-	job.Get().init(name)
+	job, _ := heapobject.Init(func(self heapobject.Ref[Job]) error { // it cannot fail
+		initJob(self, name)
+		return nil
+	})
 	return job
 }
 
-func (j *Job) init(name string) {
-	j.name = name
+// initJob is the init of the root class, and so ends the first phase.
+func initJob(self heapobject.Ref[Job], name string) {
+	self.Get().name = name
+	heapobject.Initialized(self)
 	active.Modify(func(n *int) { *n++ })
 }
 
@@ -82,7 +86,7 @@ func (j *Job) work() Outcome { return Outcome{tag: failed, log: newResource(j.na
 
 // schedule captures self, and so takes its handle.
 func schedule(self heapobject.Ref[Job], queue *cow.Array[step]) {
-	type captures struct { // [weak self, name]
+	type captures struct { // [weak self, name], as the body first uses them
 		self weak.Ref[Job]
 		name string
 	}
@@ -127,8 +131,7 @@ func newDownload(name string, size int) (heapobject.Ref[Download], error) {
 			return errNoName // releases the socket, and runs no Deinit
 		}
 		d.size = size
-		d.init(name) // super.init
-		heapobject.Initialized(self)
+		initJob(heapobject.Super[Job](self), name) // super.init
 		if size > 1000 {
 			return errTooLarge // runs both Deinits
 		}

@@ -29,7 +29,6 @@ func wordCount() (ops int, checksum int64) {
 //go:noinline
 func unwrapAny(value heapobject.AnyValue) int {
 	if r, ok := heapobject.Cast[heapobject.Ref[item]](value); ok {
-		defer r.Release()
 		return r.Get().value
 	}
 	number, _ := heapobject.Cast[int](value)

@@ -155,9 +155,19 @@ func addressOfCopy(v reflect.Value) reflect.Value {
 	return p
 }
 
+// IsInterface reports whether the type is, or wraps, one interface where no tag can go.
+func (l *Layout) IsInterface() bool {
+	return len(l.Fields) == 1 && l.Fields[0].Kind == Interface && l.Fields[0].rule != owned && l.Size == l.Fields[0].Type.Size()
+}
+
+// Inside returns the layout of the value in the interface f at p, which is not nil.
+func (f *Field) Inside(p unsafe.Pointer) *Layout {
+	return f.dynamic(reflect.NewAt(f.Type, p).Elem().Elem().Type()).layout()
+}
+
 // enterInterface walks a copy of the value in v, which cannot be changed in place.
 func (w *Walker) enterInterface(f *Field, v reflect.Value) {
-	l := f.dynamic(v.Elem().Type()).layout()
+	l := f.Inside(v.Addr().UnsafePointer())
 	if w.refused = cmp.Or(w.refused, l.Err); len(l.Fields) == 0 {
 		return
 	}

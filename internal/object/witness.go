@@ -17,6 +17,8 @@ type Witnesses struct {
 	Trivial bool // there is nothing to retain, release or refuse
 	Direct  bool // there is nothing to refuse, and no container, so RetainWords and ReleaseWords will do
 
+	isInterface bool // see simpleInterface
+
 	// A teardown or a walk needs its values on the heap, where these spare an allocation.
 	scratch alloc.Pool[byte]
 }
@@ -48,8 +50,36 @@ func addWitnesses[T any]() *Witnesses {
 	w := &Witnesses{Layout: *layout.Of(reflect.TypeFor[T]())}
 	w.Direct = w.Flat && !w.Dynamic && w.Err == nil
 	w.Trivial = w.Direct && len(w.Fields) == 0
+	w.isInterface = w.Err == nil && w.IsInterface()
 	w.scratch.Size, w.scratch.New = w.Size, func() *byte { return (*byte)(unsafe.Pointer(new(T))) }
 	return (*Witnesses)(witnesses.Add(class.KeyOf((*T)(nil)), unsafe.Pointer(w)))
+}
+
+// insides holds the layout of the value in an interface, under that interface's first word.
+var insides class.Cache
+
+// simpleInterface reports whether the value at p is an interface that holds plain data, or
+// else one strong handle, which it returns. Skipping the walk for those is most of AnyCast.
+func (w *Witnesses) simpleInterface(p unsafe.Pointer) (s Strong, ok bool) {
+	if !w.isInterface {
+		return s, false
+	}
+	words := *(*[2]unsafe.Pointer)(p) // the type, then the address of a value as large as a Strong
+	if words[0] == nil {
+		return s, true
+	}
+	l := (*layout.Layout)(insides.Get(class.Key(uintptr(words[0]))))
+	if l == nil {
+		l = w.Fields[0].Inside(unsafe.Pointer(new(words)))
+		insides.Add(class.Key(uintptr(words[0])), unsafe.Pointer(l))
+	}
+	switch {
+	case l.Dynamic || l.Err != nil || len(l.Fields) > 1:
+		return s, false
+	case len(l.Fields) == 1 && l.Fields[0].Kind == layout.Strong:
+		return *(*Strong)(unsafe.Add(words[1], l.Fields[0].Offset)), true
+	}
+	return s, len(l.Fields) == 0
 }
 
 // onHeap calls f with the address of a copy of *v, and stores the copy back.
@@ -66,6 +96,9 @@ func onHeap[T any](w *Witnesses, v *T, f func(unsafe.Pointer)) {
 func Refusal[T any](w *Witnesses, v *T) (err error) {
 	if w.Err != nil || !w.Dynamic {
 		return w.Err
+	}
+	if _, ok := w.simpleInterface(unsafe.Pointer(v)); ok {
+		return nil
 	}
 	onHeap(w, new(*v), func(p unsafe.Pointer) { err = w.Check(p) })
 	return err
@@ -95,6 +128,8 @@ func Copy[T any](w *Witnesses, v T) T {
 	}
 	if w.Flat {
 		RetainWords(&w.Layout, unsafe.Pointer(&v), 1)
+	} else if s, ok := w.simpleInterface(unsafe.Pointer(&v)); ok && (s.h == nil || !s.Header().isTraced()) {
+		s.Retain(RetainSlow) // the new handle would be the same, so the copy shares the old one's box
 	} else {
 		onHeap(w, &v, func(p unsafe.Pointer) { RetainValues(&w.Layout, p, 1) })
 	}
@@ -105,6 +140,8 @@ func Copy[T any](w *Witnesses, v T) T {
 func Destroy[T any](w *Witnesses, v T) {
 	if w.Flat {
 		ReleaseWords(&w.Layout, unsafe.Pointer(&v))
+	} else if s, ok := w.simpleInterface(unsafe.Pointer(&v)); ok {
+		s.Release(ReleaseSlow)
 	} else {
 		onHeap(w, &v, func(p unsafe.Pointer) { DestroyValues(&w.Layout, p, 1) })
 	}

@@ -34,3 +34,6 @@ func (id ID) String() string {
 	}
 	return fmt.Sprintf("%p#%d", id.address, id.generation)
 }
+
+// MarshalText makes encoders and loggers write what String does.
+func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }

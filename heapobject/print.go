@@ -44,6 +44,16 @@ func (Unmanaged[T]) MarshalJSON() ([]byte, error) { return nil, object.ErrJSON }
 // UnmarshalJSON is [Ref.UnmarshalJSON].
 func (*Unmanaged[T]) UnmarshalJSON([]byte) error { return object.ErrJSON }
 
+// String is [Ref.String], for the current object.
+func (a *Atomic[T]) String() string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return "atomic " + a.ref.String()
+}
+
+// LogValue is [Ref.LogValue].
+func (a *Atomic[T]) LogValue() slog.Value { return slog.StringValue(a.String()) }
+
 // MarshalJSON is [Ref.MarshalJSON].
 func (*Atomic[T]) MarshalJSON() ([]byte, error) { return nil, object.ErrJSON }
 

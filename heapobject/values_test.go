@@ -54,6 +54,7 @@ func TestHandlesPrint(t *testing.T) {
 		t.Error(got)
 	}
 	want(kinds, "(live, strong=2)")
+	want([]any{r.ID(), new(heapobject.Atomic[document])}, r.ID().String(), "atomic heapobject_test.document(nil)")
 	r.Get().Self.Release()
 	r.Release()
 	want(kinds, "(deinited)", "(deinited)", "(deiniting)", "(deiniting)", "(deinited)")

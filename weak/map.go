@@ -58,7 +58,8 @@ func (m *Map[K, T]) Load(key K) (heapobject.Ref[T], bool) {
 //
 // A call that would wait for itself panics with [ErrReentered], and names each step
 // of the cycle. That is a create or a Deinit that needs its own key, directly or
-// through any other keys, Maps, goroutines and initialisers of package once.
+// through any other keys, Maps and initialisers of package once, on any goroutines. A
+// wait on anything else, such as a channel or a WaitGroup, cannot be seen, and still hangs.
 func (m *Map[K, T]) LoadOrCreate(key K, create func() (heapobject.Ref[T], error)) (heapobject.Ref[T], error) {
 	if key != key { // a NaN, which could be neither found nor deleted
 		return callCreate(create)

@@ -15,12 +15,16 @@
 // Deinit, anywhere but behind what is not followed. The value in an interface stands
 // where the interface does. The tag arc:"owned" covers every container down to the next
 // struct, and is refused if it finds no handle where some could hide.
+//
+// A slice, map or pointer whose type leads only to interfaces is plain data, unless it is
+// tagged. Where no tag can go, [Layout.Check] refuses one that has handles in it.
 package layout
 
 import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/swiftrt/swiftrt/internal/names"
@@ -127,8 +131,8 @@ func (b *builder) fields(p place, where string) []Field {
 		return []Field{{Kind: kind, place: p}}
 	}
 	if p.isClosedContainer() {
-		return b.refuse(`%s is a %s, in which arc:"owned" cannot find handles. Use a slice, a map or package cow, `+
-			`or drop the tag and release them in Deinit`, where, names.Type(p.Type))
+		return b.refuse(`arc:"owned" cannot find the handles in a %s. Use a slice, a map or package cow, `+
+			`or drop the tag and release them in Deinit`, names.Type(p.Type))
 	}
 	if p.rule == owned && p.Type.Kind() == reflect.Map && p.at(p.Type.Key(), behind).holdsHandles() {
 		b.refuse(`%s is a map whose keys lead to handles, which arc:"owned" does not cover. Keep them in its values`, where)
@@ -149,7 +153,7 @@ func (b *builder) fields(p place, where string) []Field {
 	case kind == Interface:
 		return []Field{{Kind: kind, place: p}}
 	case kind != Array && (p.rule == untagged || p.rule == value || p.rule == whole):
-		return b.refuse(`%s is a %s that holds handles. Make it a struct field tagged arc:"owned" to release them `+
+		return b.refuse(`%s is a %s that can lead to handles. Make it a struct field tagged arc:"owned" to release them `+
 			`with their holder, or arc:"-" if something else owns them, or use a heapobject.Ref or cow.Array`, where, p.kindName())
 	case p.rule == storage:
 		kind = Storage
@@ -160,8 +164,8 @@ func (b *builder) fields(p place, where string) []Field {
 func (b *builder) structFields(p place, where string) (fields []Field) {
 	for f := range p.Type.Fields() {
 		tag, inner, name := f.Tag.Get("arc"), p.field(f), fieldName(f)
-		if _, known := rules[tag]; !known {
-			b.refuse(`%s.%s has the tag arc:%q; the choices are arc:"owned" and arc:"-"`, where, f.Name, tag)
+		if _, known := rules[tag]; !known || tag == "" && strings.Contains(" "+string(f.Tag), " arc:") {
+			b.refuse(`%s.%s has the tag %s; the choices are arc:"owned" and arc:"-"`, where, f.Name, f.Tag)
 			continue
 		}
 		if inner.rule == ignored {
@@ -172,7 +176,8 @@ func (b *builder) structFields(p place, where string) (fields []Field) {
 			field.Path = name + field.Path
 			fields = append(fields, field)
 		}
-		if tag == "owned" && !inner.holdsHandles() && couldHideHandles(f.Type) {
+		// A generic container needs the tag for some type arguments, so it may be idle for others.
+		if tag == "owned" && !inner.holdsHandles() && couldHideHandles(f.Type, !strings.Contains(p.Type.Name(), "[")) {
 			b.refuse(`%s.%s is tagged arc:"owned", but the tag cannot reach the handles that a %s could hold. `+
 				`Tag the fields that hold them too, use heapobject.NewClosure for a func, or drop the tag`, where, f.Name, names.Type(f.Type))
 		}
@@ -206,8 +211,15 @@ func (p place) checkDeinits(where string, seen map[place]bool) error {
 	seen[p] = true
 	// A constant name lets the linker drop other methods.
 	if _, has := reflect.PointerTo(p.Type).MethodByName("Deinit"); has && p.rule != whole {
-		return trap.New(ErrDeinit, "%s is a %s, whose Deinit would never run. Make an object of the value itself, not of a pointer, "+
-			`and hold its heapobject.Ref; or keep it in a struct field tagged arc:"-" and call Deinit yourself`, where, names.Type(p.Type))
+		if pointer, ok := strings.CutSuffix(where, "->"); ok {
+			return trap.New(ErrDeinit, "%s is a pointer to a value with a Deinit, which the runtime would never run. Make the object "+
+				"from the value, and hold its heapobject.Ref. To borrow the pointer, put it in a struct field with no tag", pointer)
+		}
+		if where != names.Type(p.Type) {
+			where += ", a " + names.Type(p.Type) + ","
+		}
+		return trap.New(ErrDeinit, "%s is a plain value, whose Deinit would never run. Hold it in a heapobject.Ref, "+
+			`or in a struct field tagged arc:"-" and call Deinit yourself`, strings.ReplaceAll(where, "->", ""))
 	}
 	for name, part := range p.parts {
 		if err := part.checkDeinits(part.within(where, name), seen); err != nil {

@@ -97,7 +97,7 @@ func (p place) parts(yield func(string, place) bool) {
 	case kind == reflect.Array && p.Type.Len() > 0, kind == reflect.Slice:
 		yield("[]", p.elem())
 	case (kind == reflect.Pointer || kind == reflect.Chan) && p.rule != untagged:
-		yield("[]", p.elem())
+		yield("->", p.elem())
 	}
 }
 
@@ -129,7 +129,8 @@ func (p place) holdsHandles() bool {
 }
 
 // couldHideHandles reports whether a t has room for handles that no tag on it reaches.
-func couldHideHandles(t reflect.Type) bool {
+// Unless strict is set, only a field of a handle's own type counts as room.
+func couldHideHandles(t reflect.Type, strict bool) bool {
 	seen := map[reflect.Type]bool{}
 	var search func(t reflect.Type, inStruct bool) bool
 	search = func(t reflect.Type, inStruct bool) bool {
@@ -143,11 +144,11 @@ func couldHideHandles(t reflect.Type) bool {
 					return true
 				}
 			}
-			return isWord(t) || t == reflect.TypeFor[sync.Map]() || t == reflect.TypeFor[sync.Pool]() // whose types do not show it
+			return isWord(t) || strict && (t == reflect.TypeFor[sync.Map]() || t == reflect.TypeFor[sync.Pool]()) // whose types do not show it
 		case reflect.Interface:
-			return !inStruct || t.NumMethod() == 0
+			return strict && (!inStruct || t.NumMethod() == 0)
 		case reflect.Func, reflect.UnsafePointer:
-			return !inStruct
+			return strict && !inStruct
 		case reflect.Map:
 			return search(t.Key(), inStruct) || search(t.Elem(), inStruct)
 		case reflect.Array, reflect.Slice, reflect.Pointer, reflect.Chan:
@@ -162,7 +163,7 @@ func couldHideHandles(t reflect.Type) bool {
 // as a list.List, that could hold handles. Its fields cannot be tagged.
 func (p place) isClosedContainer() bool {
 	first, _, _ := strings.Cut(p.Type.PkgPath(), "/")
-	return p.rule == owned && !p.probe && (first == "sync" || first == "container") && couldHideHandles(p.Type)
+	return p.rule == owned && !p.probe && (first == "sync" || first == "container") && couldHideHandles(p.Type, true)
 }
 
 func (p place) kindName() string {

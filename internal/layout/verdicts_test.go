@@ -114,3 +114,8 @@ func TestRandomTypesRunOnceOrAreRefused(t *testing.T) {
 		t.Errorf("the types are too much alike: %v", outcomes)
 	}
 }
+
+func TestMalformedTagIsRefused(t *testing.T) {
+	value := inStruct(reflect.ValueOf(new(verdicts.Ref)), "arc:owned").Interface()
+	testutil.WantPanic(t, func() { heapobject.Destroy(&value) }, metadata.ErrLayout, "has the tag arc:owned")
+}

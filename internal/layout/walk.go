@@ -226,8 +226,8 @@ func (l *Layout) Check(p unsafe.Pointer) error {
 		return err
 	}
 	if lost > 0 {
-		return trap.New(ErrLayout, `a %s holds handles in an interface behind a slice, a map or a pointer. Make that a struct field `+
-			`tagged arc:"owned" to release them with their holder, or arc:"-" if something else owns them`, names.Type(l.Type))
+		return trap.New(ErrLayout, `a value holds handles in an interface behind a slice, a map or a pointer. Make that a struct field `+
+			`tagged arc:"owned" to release them with their holder, or arc:"-" if something else owns them`)
 	}
 	return nil
 }

@@ -222,6 +222,9 @@ func (t *teardown) enterContainer(field *layout.Field, p unsafe.Pointer) {
 	t.needStack()
 	before := len(t.handles)
 	err := t.walker.Field(field, p)
+	if err != nil && t.top.left == 0 {
+		err = fmt.Errorf("%w (in %v%s)", err, headerOf(t.top.base).class, field.Path)
+	}
 	if taken := t.handles[before:]; len(taken) > 0 {
 		slices.Reverse(taken)
 		t.push(frame{layout: takenHandles, left: len(taken)})

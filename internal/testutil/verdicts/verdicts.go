@@ -71,6 +71,15 @@ type (
 	misspelt struct {
 		V Ref `arc:"own"` //arc:ignore the row that uses it is refused
 	}
+	ownedChan struct {
+		V chan any `arc:"owned"` //arc:ignore the row that uses it is refused
+	}
+	ownedFunc struct {
+		V func() `arc:"owned"` //arc:ignore the row that uses it is refused
+	}
+	ownedBag struct {
+		V bag `arc:"owned"` //arc:ignore the row that uses it is refused
+	}
 	twice struct {
 		A *File
 		B *File `arc:"owned"` //arc:ignore the row that uses it is refused
@@ -124,15 +133,18 @@ var Table = []Row{
 	{Runs, func(f *File) { drop(heapobject.New(owned[property.Stored[any]]{property.MakeStored[any](f.Ref())})) }},
 	{Untouched, func(*File) { drop(heapobject.New(owned[[]int]{})) }},
 	{Untouched, func(*File) { drop(heapobject.New(owned[[]dated]{})) }},
+	{Untouched, func(*File) { drop(heapobject.New(owned[[]func()]{})) }},
+	{Untouched, func(*File) { drop(heapobject.New(owned[[]chan error]{})) }},
+	{Untouched, func(*File) { drop(heapobject.New(owned[*bag]{})) }},
 	{Untouched, func(*File) { drop(heapobject.New(owned[any]{make(chan error)})) }},
 	{BadLayout, func(*File) { drop(heapobject.New(owned[chan Ref]{})) }},
-	{BadLayout, func(*File) { drop(heapobject.New(owned[chan any]{})) }},
-	{BadLayout, func(*File) { drop(heapobject.New(owned[func()]{})) }},
+	{BadLayout, func(*File) { drop(heapobject.New(ownedChan{})) }},
+	{BadLayout, func(*File) { drop(heapobject.New(ownedFunc{})) }},
 	{BadLayout, func(*File) { drop(heapobject.New(owned[*sync.Map]{})) }},
 	{BadLayout, func(*File) { drop(heapobject.New(owned[*sync.Pool]{})) }},
 	{BadLayout, func(*File) { drop(heapobject.New(owned[*list.List]{})) }},
 	{BadLayout, func(*File) { drop(heapobject.New(owned[*atomic.Pointer[entry]]{})) }},
-	{BadLayout, func(*File) { drop(heapobject.New(owned[bag]{})) }},
+	{BadLayout, func(*File) { drop(heapobject.New(ownedBag{})) }},
 	{BadLayout, func(*File) { drop(heapobject.New(owned[plain[*entry]]{})) }},
 	{BadLayout, func(*File) { drop(heapobject.New(owned[map[*entry]bool]{})) }},
 	{BadLayout, func(*File) { drop(heapobject.New(owned[map[*entry]Ref]{})) }},

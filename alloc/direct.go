@@ -2,6 +2,7 @@ package alloc
 
 import (
 	"fmt"
+	"os"
 	"sync"
 	"unsafe"
 
@@ -12,22 +13,37 @@ import (
 // A directBlock is in no segment. It has a mapping to itself or, where offHeap is
 // false, is on the Go heap and kept alive by its entry.
 type directBlock struct {
-	region osmem.Region
-	size   int
+	region   osmem.Region
+	size     int
+	ownPages bool // a leak check asked for whole pages, to make them inaccessible later
 }
 
 var direct struct {
 	sync.Mutex
 	blocks        map[uintptr]directBlock
 	bytes, mapped int64
+	withOwnPages  int
 }
 
-func allocDirect(size int, align uintptr) (unsafe.Pointer, error) {
+// hasRoomForPages reports whether one more block may get pages of its own. Such blocks
+// waste up to a page each, and take one of the 65,530 mappings that Linux allows.
+func hasRoomForPages() bool {
+	const maxWaste = 64 << 20
+	direct.Lock()
+	defer direct.Unlock()
+	return osmem.CanMap && direct.withOwnPages < maxWaste/os.Getpagesize()
+}
+
+func allocDirect(size int, align uintptr, ownPages bool) (unsafe.Pointer, error) {
 	obtain := osmem.Map
 	if !offHeap {
 		obtain = goHeapRegion
 	}
-	region, err := obtain(uintptr(max(size, 1)), align)
+	length := uintptr(max(size, 1))
+	if page := uintptr(os.Getpagesize()); ownPages {
+		length, align = osmem.RoundUp(length, page), max(align, page)
+	}
+	region, err := obtain(length, align)
 	if err != nil {
 		return nil, memoryError(size, err)
 	}
@@ -36,7 +52,10 @@ func allocDirect(size int, align uintptr) (unsafe.Pointer, error) {
 	if direct.blocks == nil {
 		direct.blocks = map[uintptr]directBlock{}
 	}
-	direct.blocks[uintptr(region.Start)] = directBlock{region, size}
+	direct.blocks[uintptr(region.Start)] = directBlock{region, size, ownPages}
+	if ownPages {
+		direct.withOwnPages++
+	}
 	direct.bytes += int64(size)
 	direct.mapped += int64(region.Size)
 	return region.Start, nil
@@ -85,6 +104,9 @@ func forgetDirect(addr uintptr, size int) directBlock {
 		panic(err)
 	}
 	delete(direct.blocks, addr)
+	if b.ownPages {
+		direct.withOwnPages--
+	}
 	direct.bytes -= int64(b.size)
 	direct.mapped -= int64(b.region.Size)
 	return b

@@ -42,7 +42,7 @@ func SetLimit(bytes int64) (previous int64) {
 	return previous
 }
 
-func allocLimited(size, mask int) (p unsafe.Pointer, fresh bool, err error) {
+func allocLimited(size, mask int, ownPages bool) (p unsafe.Pointer, fresh bool, err error) {
 	limit.Lock()
 	defer limit.Unlock()
 	if int64(size) > limit.room {
@@ -52,5 +52,5 @@ func allocLimited(size, mask int) (p unsafe.Pointer, fresh bool, err error) {
 		}
 	}
 	limit.room -= int64(size)
-	return allocChecked(size, mask)
+	return allocChecked(size, mask, ownPages)
 }

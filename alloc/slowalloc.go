@@ -3,7 +3,7 @@ package alloc
 import (
 	"unsafe"
 
-	"github.com/swiftrt/swiftrt/internal/blockhook"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/osmem"
 	"github.com/swiftrt/swiftrt/internal/percpu"
@@ -32,7 +32,7 @@ const offHeap = osmem.CanMap && !race.Enabled
 // [ErrLimit] or [ErrOutOfMemory]. The last says which shortages cannot be reported.
 func SlowAlloc(size, alignMask int) (p unsafe.Pointer, err error) {
 	inline.Body(func() {
-		if class, ok := classOf(size, alignMask); offHeap && ok && blockhook.Current.Load() == nil {
+		if class, ok := classOf(size, alignMask); offHeap && ok && !hooks.TracingBlocks() {
 			if !limit.on.Load() {
 				// This is allocCached with no call, for the Ps whose caches are near.
 				pin := percpu.Pin()
@@ -85,31 +85,34 @@ func allocSlow(size, mask int) (p unsafe.Pointer, fresh bool, err error) {
 	if err = checkRequest(size, mask); err != nil {
 		return nil, false, err
 	}
+	traced := hooks.TracingBlocks()
+	ownPages := traced && size > 0 && hooks.Blocks.WantsPages() && hasRoomForPages()
 	if limit.on.Load() {
-		p, fresh, err = allocLimited(size, mask)
-		if observer := blockhook.Current.Load(); observer != nil && err != nil {
-			observer.Flush()
-			p, fresh, err = allocLimited(size, mask)
+		p, fresh, err = allocLimited(size, mask, ownPages)
+		if traced && err != nil {
+			hooks.Blocks.Flush()
+			p, fresh, err = allocLimited(size, mask, ownPages)
 		}
 	} else {
-		p, fresh, err = allocChecked(size, mask)
+		p, fresh, err = allocChecked(size, mask, ownPages)
 	}
-	if observer := blockhook.Current.Load(); observer != nil && err == nil {
-		observer.Allocated(p, size, mask)
+	if traced && err == nil {
+		hooks.Blocks.Allocated(p, size, ownPages)
 	}
 	return p, fresh, err
 }
 
 // allocChecked serves any request that checkRequest has passed.
-func allocChecked(size, mask int) (p unsafe.Pointer, fresh bool, err error) {
+func allocChecked(size, mask int, ownPages bool) (p unsafe.Pointer, fresh bool, err error) {
 	align := max(uintptr(mask+1), minAlign)
 	switch class, ok := classOf(max(size, 1), mask); {
+	case ownPages:
 	case offHeap && ok:
 		return allocCached(class, size)
 	case offHeap && uintptr(size)+max(align, unitSize)-unitSize <= maxRunUnits*unitSize:
 		return allocWhole(size, align)
 	}
-	p, err = allocDirect(size, align)
+	p, err = allocDirect(size, align, ownPages)
 	return p, true, err
 }
 
@@ -123,7 +126,7 @@ func allocChecked(size, mask int) (p unsafe.Pointer, fresh bool, err error) {
 // address has been handed out anew, and freeing it on two goroutines at once.
 func SlowDealloc(p unsafe.Pointer, size, alignMask int) {
 	inline.Body(func() {
-		if class, ok := classOf(size, alignMask); offHeap && ok && blockhook.Current.Load() == nil {
+		if class, ok := classOf(size, alignMask); offHeap && ok && !hooks.TracingBlocks() {
 			pin := percpu.Pin()
 			if uint(pin) < uint(len(nearCaches)) {
 				c := &nearCaches[pin].cache
@@ -148,7 +151,7 @@ func deallocSlow(p unsafe.Pointer, size, mask int) {
 	if p == nil {
 		return
 	}
-	if observer := blockhook.Current.Load(); observer != nil && observerKeeps(observer, p, size, mask) {
+	if hooks.TracingBlocks() && tracerKeeps(p, size) {
 		return
 	}
 	if !validMask(mask) {
@@ -172,9 +175,9 @@ func deallocSlow(p unsafe.Pointer, size, mask int) {
 	}
 }
 
-// observerKeeps tells the observer of a free, with the true size in place of
+// tracerKeeps tells the tracer of a free, with the true size in place of
 // UnknownSize.
-func observerKeeps(observer *blockhook.Observer, p unsafe.Pointer, size, mask int) bool {
+func tracerKeeps(p unsafe.Pointer, size int) bool {
 	if size == UnknownSize {
 		if addr := uintptr(p); offHeap && inSegment(addr) {
 			_, size = spanOf(addr).find(addr)
@@ -182,5 +185,5 @@ func observerKeeps(observer *blockhook.Observer, p unsafe.Pointer, size, mask in
 			size = directSize(addr)
 		}
 	}
-	return observer.Freeing(p, size, mask)
+	return hooks.Blocks.Freeing(p, size)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/swiftrt/swiftrt/internal/blockhook"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/osmem"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 )
@@ -212,24 +212,39 @@ func TestLimitIsExactAcrossGoroutines(t *testing.T) {
 	})
 }
 
-func TestObserverSeesBlocksAndCanKeepThem(t *testing.T) {
+// A tracer lists what it is told, and keeps a block when it is first freed.
+type tracer struct {
+	hooks.BlockTracer
+	pages bool
+	got   []string
+}
+
+func (t *tracer) WantsPages() bool { return t.pages }
+
+func (t *tracer) Allocated(p unsafe.Pointer, size int, _ bool) {
+	t.got = append(t.got, fmt.Sprint("+", p, size))
+}
+
+func (t *tracer) Freeing(p unsafe.Pointer, size int) bool {
+	t.got = append(t.got, fmt.Sprint("-", p, size))
+	return len(t.got) == 2
+}
+
+func TestTracerSeesBlocksAndCanKeepThem(t *testing.T) {
 	wantNoLeak(t)
-	defer blockhook.Current.Store(nil)
+	hooks.BlockUsers++
+	defer func() { hooks.BlockUsers-- }()
 	for _, size := range kindsOfSize {
-		var got []string
-		blockhook.Current.Store(&blockhook.Observer{
-			Allocated: func(p unsafe.Pointer, size, mask int) { got = append(got, fmt.Sprint("+", p, size, mask)) },
-			Freeing: func(p unsafe.Pointer, size, mask int) bool {
-				got = append(got, fmt.Sprint("-", p, size, mask))
-				return len(got) == 2
-			},
-		})
-		p := mustAlloc(t, size, 31)
-		SlowDealloc(p, UnknownSize, 31)
-		SlowDealloc(p, size, 31)
-		block := fmt.Sprint(p, size, 31)
-		if diff := cmp.Diff([]string{"+" + block, "-" + block, "-" + block}, got); diff != "" {
-			t.Error(diff)
+		for _, pages := range []bool{false, true} {
+			tracer := &tracer{pages: pages}
+			hooks.Blocks = tracer
+			p := mustAlloc(t, size, 31)
+			SlowDealloc(p, UnknownSize, 31)
+			SlowDealloc(p, size, 31)
+			block := fmt.Sprint(p, size)
+			if diff := cmp.Diff([]string{"+" + block, "-" + block, "-" + block}, tracer.got); diff != "" {
+				t.Error(diff)
+			}
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/weak"
 )
 
@@ -136,22 +135,4 @@ func BenchmarkArray(b *testing.B) {
 		ints.Release()
 		handles.Release()
 	}
-}
-
-func BenchmarkInspect(b *testing.B) {
-	b.Run("Check-AllocRelease", func(b *testing.B) {
-		inspect.Check(b)
-		allocRelease(b.N)
-	})
-	b.Run("Check-RetainRelease", func(b *testing.B) {
-		inspect.Check(b)
-		BenchmarkRetainRelease(b)
-	})
-	stop, err := inspect.StartProfile(inspect.Rates{})
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer stop()
-	b.Run("Profile-AllocRelease", BenchmarkAllocRelease)
-	b.Run("Profile-SlowAlloc64", BenchmarkSlowAlloc64)
 }

@@ -1,11 +1,10 @@
 package inspect
 
 import (
-	"container/list"
+	"flag"
 	"fmt"
 	"os"
-
-	"github.com/swiftrt/swiftrt/internal/roots"
+	"regexp"
 )
 
 // TB is the part of testing.TB that [Check] needs.
@@ -18,29 +17,59 @@ type TB interface {
 // Check fails t if an object or an off-heap block that the test makes from here on
 // is still alive at its end. Call it first, so that it ends after the test's own
 // cleanups. The report names each retain that was never released, and each cycle.
+// If anything survives, goroutines that are winding down get half a second to release it.
 //
 // The check covers the calling goroutine and those that it starts, at any depth,
-// subtests included. Parallel tests do not see each other's objects, except that
-// survivors which a static's map could hold are left to the last check. It finds its
-// goroutines by a profiler label, which replaces the caller's labels, and misses
-// those that are started under other labels, or by a timer. Immortal objects,
-// and what they, a once.Lazy or a property.Static hold, are not leaks.
+// subtests included. It marks them with a profiler label, which replaces the caller's
+// labels. While no other test is running, it covers every other goroutine too.
+//
+// What the test stores in an immortal object, a once.Lazy or a property.Static is no
+// leak, if it does so in the initialiser, in Set or in Modify. Pass anything else that
+// is meant to live on to [Keep].
 //
 // Under a check, misuse gives more evidence. Releasing one handle twice through a
 // copy panics at the second release. The panic for a stale handle says where its
-// object was made and released. Freed memory is not reused, and a write to it
-// fails the test. The last two hold for the 16,384 objects and blocks that were
-// freed last, up to 32 MiB of them.
+// object was made and released. A use of freed off-heap bytes faults. A freed object
+// of a recycled class is not reused but filled with poison, and a write to it fails
+// the test. The last three hold for the 16,384 objects and blocks that were freed
+// last, up to 32 MiB of them.
+//
+// In a fuzz test, call Check in the target. Given the F while fuzzing, it fails at once.
 func Check(t TB) {
 	t.Helper()
+	if isFuzzing(t) {
+		t.Errorf("swiftrt: inspect.Check(f) cannot see the inputs that are fuzzed, since they run in other processes; " +
+			"call inspect.Check(t) first in the function that is given to f.Fuzz")
+		return
+	}
 	s, leave := enterScope()
 	t.Cleanup(func() {
 		t.Helper()
-		leave()
+		defer leave()
 		if report := s.close(); report != "" {
 			t.Errorf("%s", report)
 		}
 	})
+}
+
+// isFuzzing reports whether t is a testing.F that -fuzz selects.
+func isFuzzing(t TB) bool {
+	f, ok := t.(interface {
+		Fuzz(target any)
+		Name() string
+	})
+	if !ok || testFlag("test.fuzz") == "" {
+		return false
+	}
+	selected, err := regexp.MatchString(testFlag("test.fuzz"), f.Name())
+	return selected || err != nil
+}
+
+func testFlag(name string) string {
+	if f := flag.Lookup(name); f != nil {
+		return f.Value.String()
+	}
+	return ""
 }
 
 // CheckMain is [Check] for everything in a package's tests that no other check
@@ -48,111 +77,23 @@ func Check(t TB) {
 //
 //	func TestMain(m *testing.M) { os.Exit(inspect.CheckMain(m)) }
 func CheckMain(m interface{ Run() int }) int {
-	s := openScope(nil)
-	outer := mainScope.Swap(s)
+	tracker.mu.Lock()
+	s, outer := openScope(nil), mainScope
+	mainScope = s
+	tracker.mu.Unlock()
+
 	code := m.Run()
-	mainScope.Store(outer)
+
+	tracker.mu.Lock()
+	mainScope = outer
+	tracker.mu.Unlock()
+	if testFlag("test.fuzz") != "" && testFlag("test.fuzzworker") != "true" {
+		fmt.Fprintln(os.Stderr, "swiftrt: inspect.CheckMain cannot report on the inputs that were fuzzed, since they ran in other processes; "+
+			"inspect.Check(t) in the fuzz target can")
+	}
 	if report := s.close(); report != "" {
 		fmt.Fprintf(os.Stderr, "%s\nFAIL\n", report)
 		return max(code, 1)
 	}
 	return code
-}
-
-// A scope is one check. tracker.mu guards it.
-type scope struct {
-	id       int
-	parent   *scope
-	closed   bool
-	inherits bool // it has taken over records that a parallel check could not judge
-
-	live      list.List // of *record, oldest first
-	freed     []*record // in quarantine, oldest first
-	freedSize int
-	written   groups // freed memory that was written to
-}
-
-var (
-	scopes    = map[int]*scope{} // the open ones; tracker.mu guards it
-	lastScope int
-)
-
-func openScope(parent *scope) *scope {
-	tracker.mu.Lock()
-	defer tracker.mu.Unlock()
-	lastScope++
-	s := &scope{id: lastScope, parent: parent}
-	scopes[s.id] = s
-	tracker.observe(+1)
-	roots.Hold(+1)
-	return s
-}
-
-// open returns s or the nearest scope around it that is still open, or nil.
-func (s *scope) open() *scope {
-	for s != nil && s.closed {
-		s = s.parent
-	}
-	return s
-}
-
-// adopt puts a new object or block under the check, and reports whether there is one.
-func (s *scope) adopt(r *record) bool {
-	if s = s.open(); s == nil {
-		return false
-	}
-	r.scope, r.live, r.made, r.madeHeld = s, s.live.PushBack(r), callers(), true
-	return true
-}
-
-// records returns what is alive.
-func (s *scope) records() []*record {
-	records := make([]*record, 0, s.live.Len())
-	for e := s.live.Front(); e != nil; e = e.Next() {
-		records = append(records, e.Value.(*record))
-	}
-	return records
-}
-
-// parallel returns an open check whose test may be running now, or nil.
-func (s *scope) parallel() *scope {
-	waiting := map[*scope]bool{}
-	for outer := s; outer != nil; outer = outer.parent {
-		waiting[outer] = true
-	}
-	for _, other := range scopes {
-		if !waiting[other] && other != mainScope.Load() {
-			return other
-		}
-	}
-	return nil
-}
-
-// close ends the check, and returns its report, which is empty if all is well.
-func (s *scope) close() string {
-	var evicted []*record
-	defer func() { freeBlocks(evicted) }()
-	tracker.mu.Lock()
-	defer tracker.mu.Unlock()
-	s.closed = true
-	delete(scopes, s.id)
-	defer tracker.observe(-1)
-	defer roots.Hold(-1)
-
-	evicted = s.evict(0, 0)
-	live, heir := s.records(), s.parallel()
-	leaks, unsure := leaked(live, heir != nil)
-	for _, r := range unsure {
-		r.scope, r.live, heir.inherits = heir, heir.live.PushBack(r), true
-	}
-	report := s.report(leaks)
-	for _, r := range live {
-		if r.scope == s {
-			r.scope, r.live = nil, nil
-			tracker.forget(r)
-		}
-	}
-	s.live.Init()
-	s.freed, s.written = nil, groups{}
-	return report
 }

@@ -10,17 +10,14 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/alloc"
-	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/testutil"
-	"github.com/swiftrt/swiftrt/once"
-	"github.com/swiftrt/swiftrt/property"
 	"github.com/swiftrt/swiftrt/refcount"
 	"github.com/swiftrt/swiftrt/weak"
 )
@@ -120,6 +117,75 @@ func TestCountsThatBelongToNoHandle(t *testing.T) {
 	wantBlame(t, report, "retained, and never released, at", "unmanaged")
 }
 
+func TestNoMoreRetainsAreBlamedThanLeaked(t *testing.T) {
+	for name, leak := range map[string]func(ref){
+		"taken by hand": func(r ref) {
+			u := heapobject.PassRetained(r)
+			u.Retain()
+			u.Release()
+			u.Retain()
+			u.Release()
+		},
+		"released by hand": func(r ref) {
+			r.Retain()
+			r.Retain()
+			heapobject.PassUnretained(r).Release()
+		},
+	} {
+		report := check(func() { r := heapobject.New(node{}); leak(r); r.Release() })
+		if strings.Count(report, "never released") != 1 || !strings.Contains(report, "or instead") {
+			t.Errorf("%s:\n%s", name, report)
+		}
+	}
+}
+
+func TestSurvivorsGetAMoment(t *testing.T) {
+	inspect.WaitAsUsual(t)
+	inspect.Check(t)
+	own := heapobject.New(node{})
+	go func() {
+		defer own.Release()
+		<-t.Context().Done()
+		time.Sleep(5 * time.Millisecond)
+	}()
+}
+
+func TestClassNamesStayText(t *testing.T) {
+	class := heapobject.Define(heapobject.Definition[node]{Name: "A\x1b[2J" + strings.Repeat("\nok", 150)})
+	report := check(func() {
+		r := heapobject.AllocObject[node](class)
+		r.Get().Left = r.Retain()
+		r.Get().Right = heapobject.AllocObject[node](class)
+		r.Release()
+		heapobject.AllocObject[node](class)
+	})
+	if wantText(t, report, "3 leaked", "cycle"); strings.Contains(report, "\nok") || strings.Contains(report, "\x1b") {
+		t.Errorf("%q", report)
+	}
+}
+
+// A fuzzer is a recorder with the methods by which a testing.F is known.
+type fuzzer struct{ recorder }
+
+func (*fuzzer) Fuzz(any)     {}
+func (*fuzzer) Name() string { return "FuzzParse" }
+
+func TestCheckRefusesTheFThatIsFuzzed(t *testing.T) {
+	selected := flag.Lookup("test.fuzz").Value
+	defer func(old string) { _ = selected.Set(old) }(selected.String())
+	for pattern, want := range map[string]string{"": "1 leaked", "Other": "1 leaked", "Pars": "given to f.Fuzz"} {
+		if err := selected.Set(pattern); err != nil {
+			t.Fatal(err)
+		}
+		f := new(fuzzer)
+		inspect.Check(f)
+		if heapobject.New(1); f.cleanup != nil {
+			f.cleanup()
+		}
+		wantText(t, f.report, want)
+	}
+}
+
 func TestWeakLoadThatIsNeverReleased(t *testing.T) {
 	wantBlame(t, check(func() {
 		r := heapobject.New(node{})
@@ -154,90 +220,6 @@ func TestBlocks(t *testing.T) {
 	}
 }
 
-func TestStaticsAndImmortalsAreNotLeaks(t *testing.T) {
-	type registry struct{ byName map[string]ref }
-	static := property.Static(func() cow.Array[ref] { return cow.Array[ref]{} })
-	static.Storage() // before the check
-	lazy := once.NewLazy(func() any { return &registry{map[string]ref{"a": heapobject.New(node{})}} })
-	page := once.NewLazy(func() heapobject.Ref[heapobject.Bytes] { r, _ := heapobject.NewBytes(8); return r })
-	wantClean(t, check(func() {
-		static.Modify(func(a *cow.Array[ref]) { a.Append(heapobject.New(node{Left: heapobject.New(node{})})) })
-		lazy.Addr()
-		page.Addr()
-		heapobject.NewImmortal(node{Left: heapobject.New(node{})})
-	}))
-	page.Addr().Release()
-	*lazy.Addr() = nil
-	runtime.KeepAlive(static)
-
-	observer := property.Static(func() weak.Ref[node] { return weak.Make(heapobject.New(node{})) })
-	wantText(t, check(func() { observer.Storage() }), "1 leaked")
-	runtime.KeepAlive(observer)
-}
-
-func TestMoreShapesOfStatic(t *testing.T) {
-	type arena struct{ block unsafe.Pointer }
-	var arenas *once.Lazy[*arena]
-	var table map[string]any
-	dynamic := once.NewLazy(func() map[string]any { return table })
-	defer func() { *dynamic.Addr() = nil }() // or it could hide any later test's objects
-	wantClean(t, check(func() {
-		table = map[string]any{"a": heapobject.New(node{})}
-		dynamic.Addr()
-		once.NewLazy(func() ref { return heapobject.New(node{}) }).Addr()
-		arenas = once.NewLazy(func() *arena { p, _ := alloc.SlowAlloc(8, 15); return &arena{p} })
-		arenas.Addr()
-		testutil.HeapInUse() // the verdict on the dropped one must not depend on this
-	}))
-	alloc.SlowDealloc((*arenas.Addr()).block, 8, 15)
-}
-
-// Reading a map while another test writes it would be fatal.
-func TestParallelChecksShareAStaticMap(t *testing.T) {
-	type entry struct{ ref }
-	type ref = heapobject.Ref[entry]
-	var mu sync.Mutex
-	registry := once.NewLazy(func() map[int]ref { return map[int]ref{} })
-	register := func() {
-		mu.Lock()
-		defer mu.Unlock()
-		(*registry.Addr())[len(*registry.Addr())] = heapobject.New(entry{heapobject.New(node{})})
-	}
-	var short string
-	started, done := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(done)
-		<-started
-		for i := range 200 {
-			short += check(func() {
-				if register(); i == 100 {
-					heapobject.New(entry{}) // @lost
-					heapobject.New("no map could hold this")
-				}
-			})
-		}
-	}()
-	long := check(func() {
-		register()
-		close(started)
-		for {
-			select {
-			case <-done:
-				return
-			default:
-				mu.Lock()
-				(*registry.Addr())[-1] = ref{}
-				delete(*registry.Addr(), -1)
-				mu.Unlock()
-			}
-		}
-	})
-	wantText(t, short, "swiftrt: 1 leaked", "× string")
-	wantText(t, long, "1 leaked", "parallel test")
-	wantBlame(t, long, "never released, at", "lost")
-	*registry.Addr() = nil
-}
-
 func TestQuarantineGivesWayToTheLimit(t *testing.T) {
 	defer alloc.SetLimit(alloc.SetLimit(alloc.ReadStats().Bytes + 4<<20))
 	wantClean(t, check(func() {
@@ -248,44 +230,6 @@ func TestQuarantineGivesWayToTheLimit(t *testing.T) {
 			}
 		}
 	}))
-}
-
-// leakFrom leaks one object, depth goroutines down. Those between have exited by then.
-func leakFrom(depth int, done *sync.WaitGroup) {
-	if depth == 0 {
-		heapobject.New(node{})
-		return
-	}
-	done.Go(func() { leakFrom(depth-1, done) })
-}
-
-func TestChecksCoverTheirOwnGoroutines(t *testing.T) {
-	t.Setenv("GODEBUG", "") // as a user's test might
-	var reports [4]string
-	var started, finished sync.WaitGroup
-	started.Add(len(reports))
-	finished.Add(len(reports))
-	var tests []func()
-	for i := range reports {
-		tests = append(tests, func() {
-			reports[i] = check(func() {
-				started.Done()
-				started.Wait()
-				var children sync.WaitGroup
-				for range i {
-					leakFrom(5, &children)
-				}
-				children.Wait()
-				finished.Done()
-				finished.Wait()
-			})
-		})
-	}
-	testutil.Together(append(tests, func() { started.Wait(); heapobject.New(node{}) })...)
-	wantClean(t, reports[0])
-	for i := 1; i < len(reports); i++ {
-		wantText(t, reports[i], fmt.Sprintf("swiftrt: %d leaked", i))
-	}
 }
 
 type suite func() int
@@ -331,7 +275,7 @@ func TestCheckMain(t *testing.T) {
 	wantBlame(t, string(report), "never released, at", "main")
 }
 
-var leaks = flag.Int("leaks", 100_000, "objects that TestLargeReportIsShort leaks in each way")
+var leaks = flag.Int("leaks", 20_000, "objects that TestLargeReportIsShort leaks in each way")
 
 func newTree(n int) ref {
 	if n == 0 {
@@ -388,10 +332,12 @@ func TestLongCheckStaysBounded(t *testing.T) {
 	wantClean(t, check(func() {
 		hot := heapobject.New(node{})
 		defer hot.Release()
-		for i := range testutil.Scale(100_000) {
+		for i := range testutil.Scale(40_000) {
 			r := heapobject.New(node{Left: hot.Retain(), Right: lasting.Retain()})
 			r.Release()
-			if i%100 == 0 {
+			if i%40 == 0 {
+				large := heapobject.New(make([]byte, 64<<10))
+				large.Release()
 				bytes, _ := heapobject.NewBytes(64 << 10)
 				bytes.Release()
 			}

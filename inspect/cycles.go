@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swiftrt/swiftrt/internal/class"
 	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/names"
 )
@@ -88,10 +87,10 @@ func (g *Graph) describe(cycle []hop) string {
 		case i == head && len(cycle) > head+tail+1:
 			steps = append(steps, fmt.Sprintf("(%d more)", len(cycle)-head-tail))
 		case i > head && i < len(cycle)-tail:
-		case i > 0 && n.header.Class().Role == class.ArrayStorage:
-			steps[len(steps)-1] += h.path
+		case i > 0 && isStorage(n.header.Class()):
+			steps[len(steps)-1] += oneLine(h.path)
 		default:
-			steps = append(steps, n.name()+h.path)
+			steps = append(steps, n.name()+oneLine(h.path))
 		}
 	}
 	return strings.Join(append(steps, g.nodes[cycle[0].from].name()), " -> ")

@@ -90,19 +90,23 @@ func printable(text string) string {
 	return string(runes)
 }
 
+// oneLine is printable for a name, which may not break its line either.
+func oneLine(name string) string { return strings.ReplaceAll(printable(name), "\n", `\n`) }
+
 var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "&", "&amp;")
 
 func escapeDOT(text string) string { return dotEscaper.Replace(printable(text)) }
 
 // escapeMermaid writes most punctuation as entity codes, since Mermaid reads
-// labels as Markdown and HTML.
+// labels as Markdown and HTML. It also takes the word "direction" before a space
+// for a statement, even in quotes.
 func escapeMermaid(text string) string {
 	var out strings.Builder
 	for _, r := range printable(text) {
 		switch {
 		case r == '\n':
 			out.WriteString("<br/>")
-		case r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ,=", r):
+		case unicode.IsLetter(r), unicode.IsDigit(r), r == ',', r == '=', r == ' ' && !strings.HasSuffix(out.String(), "direction"):
 			out.WriteRune(r)
 		default:
 			fmt.Fprintf(&out, "#%d;", r)

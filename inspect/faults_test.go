@@ -4,11 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"testing"
+	"unsafe"
 
+	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/inspect"
+	"github.com/swiftrt/swiftrt/internal/osmem"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/once"
 	"github.com/swiftrt/swiftrt/refcount"
@@ -76,19 +82,92 @@ func TestReleaseBeforeRetain(t *testing.T) {
 	}))
 }
 
+var sink byte
+
+// faults reports whether f uses memory that is inaccessible.
+func faults(f func()) bool {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	var fault interface{ Addr() uintptr }
+	return errors.As(testutil.Recover(f), &fault)
+}
+
 func TestViewOutlivesItsOwner(t *testing.T) {
+	if !osmem.CanMap {
+		t.Skip("needs inaccessible pages")
+	}
+	wantClean(t, check(func() {
+		for _, size := range []int{1, 4096, 100_000, 8 << 20} {
+			buf, _ := heapobject.NewBytes(size)
+			neighbour, _ := heapobject.NewBytes(size)
+			kept := buf.Get().Data()
+			buf.Release()
+			if !faults(func() { sink = kept[0] }) || !faults(func() { kept[size-1] = 1 }) {
+				t.Errorf("%d freed bytes can be used", size)
+			}
+			neighbour.Get().Data()[0] = 1
+			neighbour.Release()
+		}
+	}))
+}
+
+func TestBlocksBeyondTheLimitOnPagesArePoisoned(t *testing.T) {
+	blocks := make([]unsafe.Pointer, 64<<20/os.Getpagesize())
 	report := check(func() {
+		for i := range blocks {
+			blocks[i], _ = alloc.SlowAlloc(1, 15)
+		}
 		buf, _ := heapobject.NewBytes(64) // @buf
 		head := buf.Get().Data()[:4]
 		buf.Release() // @bufRelease
-		if head[1] == 0 {
+		if head[1] != 0xDD {
 			t.Error("freed bytes still read as they did")
 		}
 		head[0] = 0
+		inspect.Keep(blocks)
 	})
+	for _, p := range blocks {
+		alloc.SlowDealloc(p, 1, 15)
+	}
 	wantText(t, report, "freed memory was written to", "off-heap block of 64 bytes")
 	wantBlame(t, report, "made at", "buf")
 	wantBlame(t, report, "last released at", "bufRelease")
+}
+
+func TestHugeBlockIsNotKept(t *testing.T) {
+	wantClean(t, check(func() {
+		before := alloc.ReadStats().Bytes
+		huge, err := heapobject.NewBytes(33 << 20)
+		if huge.Release(); err != nil || alloc.ReadStats().Bytes != before {
+			t.Errorf("%d bytes became %d: %v", before, alloc.ReadStats().Bytes, err)
+		}
+	}))
+}
+
+func TestLateReadLooksWrongOnlyIfRecycled(t *testing.T) {
+	type fields struct {
+		n     int
+		name  string
+		data  []byte
+		words []string
+	}
+	type recycled struct {
+		_ heapobject.Recycled
+		fields
+	}
+	wantClean(t, check(func() {
+		data := []byte("a")
+		a, b := heapobject.New(fields{1, "a", data, nil}), heapobject.New(recycled{fields: fields{1, "a", data, nil}})
+		ordinary, late := a.Get(), b.Get()
+		a.Release()
+		b.Release()
+		if ordinary.n++; ordinary.n != 2 || ordinary.name != "a" || string(data) != "a" {
+			t.Errorf("an ordinary object became %v", *ordinary)
+		}
+		if late.n == 0 || late.n == 1 || late.data[0] != 0xDD {
+			t.Errorf("a recycled object reads as %v", late.fields)
+		}
+		wantText(t, late.name+late.words[0], "last release", "last release")
+	}))
 }
 
 func TestWriteThroughAKeptPointer(t *testing.T) {
@@ -98,10 +177,13 @@ func TestWriteThroughAKeptPointer(t *testing.T) {
 		n     int
 		name  string
 		block [2][4]byte
+		data  []byte
 	}
 	for _, write := range []func(*state){
 		func(s *state) { s.Lock(); s.n = 0; s.Unlock() },
-		func(s *state) { s.name = "late" },
+		func(s *state) { s.name = "" },
+		func(s *state) { s.data = s.data[:0] },
+		func(s *state) { s.data[0] = 0 },
 		func(s *state) { s.block[1][3] = 0 },
 	} {
 		wantBlame(t, check(func() {
@@ -109,12 +191,18 @@ func TestWriteThroughAKeptPointer(t *testing.T) {
 			kept := r.Get()
 			r.Release() // @kept
 			write(kept)
-			for range testutil.Scale(20_000) { // enough to push it out of quarantine
-				r = heapobject.New(state{})
-				r.Release()
-			}
 		}), "last released at", "kept")
 	}
+	wantText(t, check(func() {
+		r := heapobject.New(state{})
+		kept := r.Get()
+		r.Release()
+		kept.n = 0
+		for range 17_000 { // enough to push it out of quarantine
+			other := heapobject.New(0)
+			other.Release()
+		}
+	}), "written to")
 }
 
 func TestRevivedThroughACache(t *testing.T) {

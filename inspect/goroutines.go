@@ -1,58 +1,57 @@
 package inspect
 
-import (
-	"bytes"
-	"context"
-	"os"
-	"regexp"
-	"runtime"
-	"runtime/pprof"
-	"slices"
-	"strconv"
-	"strings"
+import "github.com/swiftrt/swiftrt/internal/goroutine"
 
-	"go.uber.org/atomic"
-
-	"github.com/swiftrt/swiftrt/internal/goroutine"
-)
-
-// A goroutine inherits the profiler labels of the one that starts it, so a label
-// that lists the enclosing checks marks every goroutine of a test. The only public
-// way for a goroutine to read its labels is from the head of its own stack trace.
-// That is slow, so the answer is cached.
-
-const labelPrefix = "swiftrtcheck"
-
-var labelPattern = regexp.MustCompile(labelPrefix + `((?:_\d+)+)`)
+// A goroutine's work is put down to a check by the first of these that gives an answer:
+//
+//  1. It has called Check.
+//  2. It has inherited the profiler label of a check (labels.go).
+//  3. The goroutine that started it has called Check.
+//  4. A census of all goroutines shows such an ancestor, or shows that every test that is
+//     running lies within one check (census.go).
+//
+// tracker.mu guards everything here.
 
 var (
-	mainScope  atomic.Pointer[scope]
-	testScopes atomic.Int32 // how many calls of Check are open
-
-	// tracker.mu guards these two.
 	entered = map[int64]*scope{} // by the goroutine that called Check
-	cached  [1024]struct {
-		goroutine int64
-		scope     *scope
-	}
+	// enteredChanges counts the changes to entered.
+	enteredChanges uint64
+
+	// known caches what is slow to find out, by the goroutine's number.
+	known [1024]knownGoroutine
 )
+
+type knownGoroutine struct {
+	id     int64
+	scope  *scope
+	origin *origin // nil until it is needed
+}
 
 // enterScope opens a check on the calling goroutine. leave takes it off again.
 func enterScope() (s *scope, leave func()) {
-	id, outer := goroutine.ID(), currentScope()
-	s = openScope(outer)
-	testScopes.Inc()
+	id := goroutine.ID()
 	tracker.mu.Lock()
 	defer tracker.mu.Unlock()
-	previous := entered[id]
-	entered[id] = s
+	var outer *scope
+	if len(entered) > 0 {
+		outer = lookUp(id).scope.open()
+	}
+	s, previous := openScope(outer), entered[id]
+	s.goroutine = id
+	enter := func(s *scope) {
+		if entered[id] = s; s == nil {
+			delete(entered, id)
+		}
+		enteredChanges++
+		*slotOf(id) = knownGoroutine{}
+	}
+	enter(s)
 	setLabel(s)
 	return s, func() {
-		testScopes.Dec()
 		tracker.mu.Lock()
 		defer tracker.mu.Unlock()
-		if entered[id] = previous; previous == nil {
-			delete(entered, id)
+		if entered[id] == s {
+			enter(previous)
 		}
 		if goroutine.ID() == id {
 			setLabel(outer)
@@ -60,55 +59,48 @@ func enterScope() (s *scope, leave func()) {
 	}
 }
 
-func setLabel(s *scope) {
-	ctx, ids := context.Background(), ""
-	for ; s != nil; s = s.parent {
-		ids += "_" + strconv.Itoa(s.id)
+func slotOf(id int64) *knownGoroutine { return &known[uint64(id)%uint64(len(known))] }
+
+// lookUp returns the entry of the calling goroutine, whose number is id.
+func lookUp(id int64) *knownGoroutine {
+	g := slotOf(id)
+	if g.id != id {
+		if *g = (knownGoroutine{id: id, scope: entered[id]}); g.scope == nil {
+			g.scope = labelledScope()
+		}
 	}
-	if ids != "" {
-		ctx = pprof.WithLabels(ctx, pprof.Labels("swiftrt", labelPrefix+ids))
-	}
-	pprof.SetGoroutineLabels(ctx)
+	return g
 }
 
-// currentScope returns the check that covers the calling goroutine, or nil.
+// currentScope returns the check that answers for the calling goroutine. That is unchecked
+// for a test that has none, and nil if the blame is in doubt. It may let go of the lock meanwhile.
 func currentScope() *scope {
-	if testScopes.Load() == 0 {
-		return mainScope.Load()
+	if len(entered) == 0 {
+		return nil
 	}
 	id := goroutine.ID()
-	tracker.mu.Lock()
-	defer tracker.mu.Unlock()
-	s := entered[id]
+	g := lookUp(id)
+	if g.scope == unchecked {
+		return unchecked
+	}
+	if s := g.scope.open(); s != nil {
+		return s
+	}
+	if g.origin == nil {
+		g.origin = new(ownOrigin())
+	}
+	origin := *g.origin
+	if s := entered[origin.parent].open(); s != nil {
+		return s
+	}
+	if !origin.isTest {
+		return recentCensus(0).blame(origin)
+	}
+	// A test's ancestors outlive it, so a census that has its parent settles the matter.
+	s := recentCensus(origin.parent).inherited(origin.parent)
 	if s == nil {
-		slot := &cached[id%int64(len(cached))]
-		if slot.goroutine != id {
-			slot.goroutine, slot.scope = id, labelledScope()
-		}
-		s = slot.scope
+		s = unchecked
 	}
-	if s = s.open(); s == nil {
-		return mainScope.Load()
-	}
+	lookUp(id).scope = s
 	return s
-}
-
-// labelledScope returns the innermost open check in the goroutine's label.
-func labelledScope() *scope {
-	const setting = "tracebacklabels=1"
-	if settings := os.Getenv("GODEBUG"); !slices.Contains(strings.Split(settings, ","), setting) {
-		if err := os.Setenv("GODEBUG", strings.TrimPrefix(settings+","+setting, ",")); err != nil {
-			panic(err)
-		}
-	}
-	trace := make([]byte, 1024)
-	head, _, _ := bytes.Cut(trace[:runtime.Stack(trace, false)], []byte("\n"))
-	if match := labelPattern.FindSubmatch(head); match != nil {
-		for field := range strings.SplitSeq(string(match[1][1:]), "_") {
-			if id, err := strconv.Atoi(field); err == nil && scopes[id] != nil {
-				return scopes[id]
-			}
-		}
-	}
-	return nil
 }

@@ -40,19 +40,15 @@ type edge struct {
 func GraphOf(values ...any) *Graph {
 	g := &Graph{index: map[*object.Header]int{}}
 	w := walker{found: func(ref reference) { g.add(ref.target) }}
-	for i := range values {
-		w.variable(reflect.ValueOf(&values[i]))
+	for _, v := range values {
+		w.value(v, "")
 	}
-	if s := currentScope(); len(values) == 0 && s != nil {
-		tracker.mu.Lock()
-		for _, r := range s.records() {
-			if r.header != nil {
-				g.add(r.header)
-			}
+	if len(values) == 0 {
+		for _, h := range liveObjects() {
+			g.add(h)
 		}
-		tracker.mu.Unlock()
 	}
-	g.connect(true)
+	g.connect(true, nil)
 	for i := range g.nodes {
 		g.nodes[i].label = label(g.nodes[i].header)
 	}
@@ -69,10 +65,10 @@ func (g *Graph) add(h *object.Header) int {
 }
 
 // connect finds the edges and the components. If grow is set, it adds the objects
-// that edges lead to; if not, it leaves those edges out.
-func (g *Graph) connect(grow bool) {
+// that edges lead to; if not, it leaves those edges out. unread is as in a walker.
+func (g *Graph) connect(grow bool, unread func(reflect.Type)) {
 	var from int
-	w := walker{paths: true, found: func(ref reference) {
+	w := walker{paths: true, unread: unread, found: func(ref reference) {
 		if _, known := g.index[ref.target]; known || grow {
 			to := g.add(ref.target)
 			g.nodes[from].edges = append(g.nodes[from].edges, edge{to, ref.kind, ref.owner, ref.path})
@@ -84,10 +80,10 @@ func (g *Graph) connect(grow bool) {
 	g.findComponents()
 }
 
-func (n *node) name() string { return n.header.Class().Name }
+func (n *node) name() string { return oneLine(n.header.Class().Name) }
 
 func label(h *object.Header) string {
-	text := h.Class().Name
+	text := oneLine(h.Class().Name)
 	snapshot := h.Snapshot()
 	if snapshot.State != refcount.Live {
 		return text + "\n" + snapshot.State.String()

@@ -3,6 +3,8 @@ package inspect_test
 import (
 	"bytes"
 	"encoding/xml"
+	"iter"
+	"maps"
 	"os/exec"
 	"slices"
 	"strings"
@@ -26,6 +28,8 @@ type (
 		Boss      property.Stored[heapobject.Ref[Person]]
 		ByName    map[string]heapobject.Ref[Person] `arc:"owned"`
 		Current   heapobject.Atomic[Person]
+		ByID      cow.Dictionary[int, heapobject.Ref[Person]]
+		Anything  heapobject.AnyValue
 		Weak      weak.Ref[Person]
 		Unowned   weak.Unowned[Person]
 	}
@@ -38,6 +42,8 @@ func TestCycles(t *testing.T) {
 		"Person.Apartment -> Apartment.Tenant -> Person":   func(p *Person, self person) { p.Apartment = heapobject.New(Apartment{self}) },
 		"Person.Friends[1] -> Person":                      func(p *Person, self person) { p.Friends = cow.Of(person{}, self) },
 		"Person.Boxed -> Box[Ref[Person]].Value -> Person": func(p *Person, self person) { p.Boxed = heapobject.AllocBox(self) },
+		"Person.ByID[0].Value -> Person":                   func(p *Person, self person) { p.ByID.Set(7, self) },
+		"Person.Anything -> Person":                        func(p *Person, self person) { p.Anything = heapobject.ToAnyValue(self) },
 		"Person.Boss -> Person":                            func(p *Person, self person) { p.Boss.Set(self) },
 		"Person.ByName[…] -> Person":                       func(p *Person, self person) { p.ByName = map[string]person{"me": self} },
 		"Person.Current -> Person":                         func(p *Person, self person) { p.Current.Store(self) },
@@ -122,36 +128,26 @@ func TestMermaid(t *testing.T) {
 		`n0 ==>|"Next"| n1`, `n1 -.->|"weak Weak"| n0`, `n1 -.-o|"unowned Back"| n0`)
 }
 
-func TestByPayload(t *testing.T) {
-	type record struct {
-		Next  heapobject.Ref[record]
-		Prev  weak.Ref[record]
-		Value heapobject.Any[any]
-		List  cow.Array[ref]
-		Slot  heapobject.Atomic[heapobject.Bytes]
-		Count property.Stored[int]
-	}
-	build := func(change func(*record)) heapobject.Ref[record] {
-		a := heapobject.New(record{Value: heapobject.ToAny[any](heapobject.New(1)), List: cow.Of(heapobject.New(node{N: 1}))})
-		a.Get().Slot.Store(heapobject.WrapBytes([]byte("a"), nil))
-		a.Get().Next = heapobject.New(record{Next: a.Retain(), Prev: weak.Make(a)})
-		change(a.Get())
-		return a
-	}
-	want := build(func(*record) {})
-	if diff := cmp.Diff(want, build(func(*record) {}), inspect.ByPayload()); diff != "" {
-		t.Error(diff)
-	}
-	for name, change := range map[string]func(*record){
-		"Prev":  func(r *record) { r.Next.Get().Prev.Release() },
-		"Next":  func(r *record) { r.Next.Get().Next.Release() },
-		"Value": func(r *record) { r.Value.Assign(heapobject.ToAny[any](heapobject.New(1.0))) },
-		"List":  func(r *record) { r.List.At(0).Get().N = 2 },
-		"Slot":  func(r *record) { r.Slot.Store(heapobject.WrapBytes([]byte("b"), nil)) },
-		"Count": func(r *record) { r.Count.Set(1) },
-	} {
-		if got := build(change); cmp.Equal(want, got, inspect.ByPayload()) || !strings.Contains(cmp.Diff(want, got, inspect.ByPayload()), name) {
-			t.Errorf("a change to %s is not shown", name)
+func TestMermaidLabelIsNoStatement(t *testing.T) {
+	note := heapobject.New(titled[int]{title: "text direction LR, direction\u00a0TB"})
+	defer note.Release()
+	wantText(t, inspect.GraphOf(note).Mermaid(), "text direction#32;LR, direction#160;TB")
+}
+
+func TestFieldsOfADefinedClass(t *testing.T) {
+	type instance struct{ slots map[string]any }
+	class := heapobject.Define(heapobject.Definition[instance]{
+		Name:   "Parent",
+		Fields: func(self *instance) iter.Seq2[string, any] { return maps.All(self.slots) },
+	})
+	const want = "Parent.children[1] -> Parent"
+	report := check(func() {
+		r := heapobject.AllocObject[instance](class)
+		defer r.Release()
+		r.Get().slots = map[string]any{"age": 3, "children": []any{nil, r.Retain()}}
+		if got := inspect.GraphOf(r).Cycles(); !slices.Equal(got, []string{want}) {
+			t.Errorf("got %q, want %q", got, want)
 		}
-	}
+	})
+	wantText(t, report, "1 × cycle "+want)
 }

@@ -2,82 +2,121 @@ package inspect
 
 import (
 	"hash/maphash"
-	"reflect"
-	"strings"
+	"os"
+	"unsafe"
 
-	"github.com/swiftrt/swiftrt/internal/layout"
+	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/internal/osmem"
 )
 
-// A check keeps the memory that was freed last, filled with poison, and sees
-// whether it has changed when its turn comes to leave.
+// The limits on what all checks together keep of freed memory.
 const (
 	quarantineCount = 1 << 14
 	quarantineBytes = 32 << 20
-	poison          = 0xDD
 )
+
+// A ring keeps what was freed last from being reused. A block with pages of its own is made
+// inaccessible. Any other block, and an object of a recycled class, is poisoned, and must not
+// have changed when it leaves. Of an ordinary object, which goroutines and timers may still
+// use, only the history is kept.
+type ring struct {
+	slots        [quarantineCount]*record // nil where a check has ended
+	oldest, used int
+	bytes        int
+}
+
+var quarantine ring // tracker.mu guards it
 
 var seed = maphash.MakeSeed()
 
-// quarantine takes in a record whose memory is freed, and returns those that it pushes out.
-func (s *scope) quarantine(r *record) (evicted []*record) {
-	s.live.Remove(r.live)
-	r.live, r.owners, r.looseAt = nil, nil, nil
+// admit takes in a live record whose memory is being freed. Like the methods below, it
+// returns the blocks that have left, to be passed to freeBlocks without the lock.
+func (q *ring) admit(r *record) (evicted []*record) {
+	r.scope.live.remove(r)
+	r.scope.freed.push(r)
+	tracker.countLive(r, -1)
+	r.freed, r.owners, r.looseAt = true, nil, nil
 	switch {
-	case r.header == nil:
-		fill(r.memory)
-	case r.header.Class().Recycled && r.header.Class().Zero != nil:
-		r.header.Class().Zero(r.header.Payload())
-		poisonNumbers(r.memory, r.header.Class().Type)
+	case r.class == nil:
+		if !r.ownPages || r.protect(false) != nil {
+			r.poisoned = [][]byte{fill(r.block)}
+		}
+	case r.class.Recycled && r.class.Zero != nil && r.size() <= quarantineBytes:
+		r.class.Zero(r.header.Payload())
+		r.poisoned = poisonValue(r.header.Payload(), r.class.Type)
 	default:
-		r.memory = nil // ordinary Go memory, which a goroutine or a timer may still use
+		r.header = nil
 	}
-	r.sum = maphash.Bytes(seed, r.memory)
-	evicted = s.evict(quarantineCount-1, quarantineBytes-r.size())
-	s.freed, s.freedSize = append(s.freed, r), s.freedSize+r.size()
+	r.sum = r.checksum()
+
+	evicted = q.shrink(quarantineCount-1, quarantineBytes-r.size())
+	r.slot = (q.oldest + q.used) % quarantineCount
+	q.slots[r.slot] = r
+	q.used++
+	q.bytes += r.size()
 	return evicted
 }
 
-func (r *record) size() int {
-	if r.header != nil {
-		return int(object.HeaderSize + r.header.Class().Type.Size())
+// shrink evicts the oldest records, until the rest are within the limits.
+func (q *ring) shrink(count, bytes int) (evicted []*record) {
+	for q.used > count || q.used > 0 && q.bytes > bytes {
+		if r := q.slots[q.oldest]; r != nil {
+			evicted = q.evict(r, evicted)
+		}
+		q.oldest, q.used = (q.oldest+1)%quarantineCount, q.used-1
 	}
-	return len(r.memory)
+	return evicted
 }
 
-// evict checks and removes the oldest records, until the rest are within the limits.
-func (s *scope) evict(count, size int) (evicted []*record) {
-	for len(s.freed) > 0 && (len(s.freed) > count || s.freedSize > size) {
-		r := s.freed[0]
-		s.freed[0], s.freed, s.freedSize = nil, s.freed[1:], s.freedSize-r.size()
-		if maphash.Bytes(seed, r.memory) != r.sum {
-			s.written.add(groupKey{what: r.what(), made: r.made}, func() string { return r.history(0)[1:] + "\n" })
-		}
-		r.scope = nil
-		tracker.forget(r)
+func (q *ring) evict(r *record, evicted []*record) []*record {
+	q.slots[r.slot] = nil
+	q.bytes -= r.size()
+	if r.checksum() != r.sum {
+		r.scope.written.add(groupKey{what: r.what(), made: r.made.at}, func() string { return r.history(0)[1:] + "\n" })
+	}
+	r.scope.freed.remove(r)
+	r.scope, r.header, r.poisoned = nil, nil, nil
+	if tracker.forget(r); r.class == nil {
 		evicted = append(evicted, r)
 	}
 	return evicted
 }
 
-func fill(memory []byte) {
-	for i := range memory {
-		memory[i] = poison
+// size returns how much memory the record keeps.
+func (r *record) size() int {
+	size := 0
+	switch {
+	case r.ownPages:
+		return int(osmem.RoundUp(uintptr(len(r.block)), uintptr(os.Getpagesize())))
+	case r.class == nil:
+		return len(r.block)
+	case r.header != nil:
+		size = int(object.HeaderSize + r.class.Type.Size())
 	}
+	for i := 1; i < len(r.poisoned); i++ { // the first is the payload
+		size += len(r.poisoned[i])
+	}
+	return size
 }
 
-// poisonNumbers poisons the numbers in a value of type t, so that a write of zero
-// shows too. It leaves pointers, which the collector follows, booleans, and locks,
-// on which a late caller would hang.
-func poisonNumbers(memory []byte, t reflect.Type) {
-	switch kind := t.Kind(); {
-	case strings.HasSuffix(t.PkgPath(), "sync") || strings.HasSuffix(t.PkgPath(), "internal/object"):
-	case kind == reflect.Struct:
-		for f := range t.Fields() {
-			poisonNumbers(memory[f.Offset:], f.Type)
+func (r *record) checksum() (sum uint64) {
+	for _, memory := range r.poisoned {
+		sum = sum*31 + maphash.Bytes(seed, memory)
+	}
+	return sum
+}
+
+func (r *record) protect(accessible bool) error {
+	return osmem.Protect(unsafe.Pointer(unsafe.SliceData(r.block)), uintptr(r.size()), accessible)
+}
+
+// freeBlocks gives the allocator the blocks that have left quarantine.
+func freeBlocks(records []*record) {
+	for _, r := range records {
+		// A block that stays inaccessible must stay allocated, as it may be on the Go heap.
+		if !r.ownPages || r.protect(true) == nil {
+			alloc.SlowDealloc(unsafe.Pointer(unsafe.SliceData(r.block)), len(r.block), alloc.DefaultAlignMask)
 		}
-	case kind == reflect.Array && t.Elem().Kind() <= reflect.Array && t.Elem().Kind() != reflect.Bool && !layout.HasPointers(t),
-		kind >= reflect.Int && kind <= reflect.Complex128:
-		fill(memory[:t.Size()])
 	}
 }

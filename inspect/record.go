@@ -1,35 +1,53 @@
 package inspect
 
 import (
-	"container/list"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/class"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
 // A record is what is known of one object or off-heap block. tracker.mu guards it.
 type record struct {
-	header *object.Header // nil for a block
-	memory []byte         // the payload, or the block
-
-	watchers []*Watcher // replaced, never changed in place
-	samples  []sample
+	address uintptr
+	class   *class.Class // nil for a block
+	// header is nil for a block. It is nil too once an ordinary object is deinitialised,
+	// so that the collector can have it, and another object may then get its address.
+	header   *object.Header
+	block    []byte
+	ownPages bool // the block shares its pages with no other
+	watchers watcherList
 
 	// The rest is kept only under a check.
-	scope    *scope
-	live     *list.Element // in scope.live, until it is freed
-	made     stack
+	scope          *scope
+	previous, next *record // in scope.live or scope.freed
+	serial         uint64  // records that are made later have higher ones
+
+	made     count
 	madeHeld bool             // the first owner has not released it
-	owners   map[uint32]stack // the other handles that have not been released
+	owners   map[uint32]count // the other handles that have not been released
 	last     uint32           // the last owner's number
 	loose    int              // counts that belong to no handle
 	looseAt  []stack          // where such counts were taken, since there were last none
 	releases []release        // the latest distinct ones, oldest first
-	sum      uint64           // of the memory, once it is freed and poisoned
+
+	kept    bool    // it is meant to live on
+	holders int     // how many statics hold it
+	holder  *static // the last one that did
+
+	freed    bool
+	slot     int      // in the quarantine
+	poisoned [][]byte // memory that must not change
+	sum      uint64   // of that memory
+}
+
+// A count says where a strong count was taken, and under which check.
+type count struct {
+	at stack
+	by *scope
 }
 
 type release struct {
@@ -43,33 +61,73 @@ const (
 	keptReleases = 8
 )
 
-func (r *record) address() unsafe.Pointer {
-	if r.header != nil {
-		return r.header.Address()
+// A recordList is a doubly linked list, oldest first. The zero value is empty.
+type recordList struct{ first, last *record }
+
+func (l *recordList) push(r *record) {
+	if r.previous = l.last; l.last == nil {
+		l.first = r
+	} else {
+		l.last.next = r
 	}
-	return unsafe.Pointer(unsafe.SliceData(r.memory))
+	l.last = r
+}
+
+func (l *recordList) remove(r *record) {
+	if r.previous == nil {
+		l.first = r.next
+	} else {
+		r.previous.next = r.next
+	}
+	if r.next == nil {
+		l.last = r.previous
+	} else {
+		r.next.previous = r.previous
+	}
+	r.previous, r.next = nil, nil
+}
+
+func (l *recordList) all(yield func(*record) bool) {
+	for r := l.first; r != nil && yield(r); r = r.next {
+	}
+}
+
+// isLive reports whether r, which may be nil, is alive under a check.
+func (r *record) isLive() bool { return r != nil && r.scope != nil && !r.freed }
+
+// moveTo puts a live record under the check s, or under none if s is nil.
+func (r *record) moveTo(s *scope) {
+	if r.scope != nil {
+		r.scope.live.remove(r)
+		tracker.countLive(r, -1)
+	}
+	if r.scope = s; s != nil {
+		s.live.push(r)
+		tracker.countLive(r, +1)
+	}
+	tracker.forget(r)
 }
 
 func (r *record) what() string {
-	if r.header != nil {
-		return r.header.Class().String()
+	if r.class != nil {
+		return oneLine(r.class.String())
 	}
-	return fmt.Sprintf("off-heap block of %d bytes", len(r.memory))
+	return fmt.Sprintf("off-heap block of %d bytes", len(r.block))
 }
 
 // addOwner returns a number for a new handle, or 0 if none is free.
-func (r *record) addOwner(at stack) uint32 {
+func (r *record) addOwner(c count) uint32 {
 	if len(r.owners) >= object.MaxOwner/2 {
-		r.addLoose(at, 1)
+		r.addLoose(c.at, 1)
 		return 0
 	}
 	if r.owners == nil {
-		r.owners = map[uint32]stack{}
+		r.owners = map[uint32]count{}
 	}
 	for {
 		r.last = max((r.last+1)&object.MaxOwner, firstOwner+1)
 		if _, taken := r.owners[r.last]; !taken {
-			r.owners[r.last] = at
+			r.owners[r.last] = c
 			return r.last
 		}
 	}
@@ -84,10 +142,10 @@ func (r *record) addLoose(at stack, n int) {
 // retainedAt returns where an owner that has not released got its count.
 func (r *record) retainedAt(owner uint32) (stack, bool) {
 	if owner == firstOwner {
-		return r.made, r.madeHeld
+		return r.made.at, r.madeHeld
 	}
-	at, ok := r.owners[owner]
-	return at, ok
+	c, ok := r.owners[owner]
+	return c.at, ok
 }
 
 // removeOwner accounts for the release of n counts. It reports false if they are
@@ -107,19 +165,51 @@ func (r *record) removeOwner(owner uint32, n int) bool {
 	return true
 }
 
-// unreleased returns where each outstanding count was taken, apart from those of
-// the given owners. Counts that belong to no handle cannot be told apart, so while
-// one is outstanding, all their sites are suspects.
-func (r *record) unreleased(except map[ownerKey]bool) (stacks []stack) {
+// heldOnlyByOthers returns another test that has taken a count, if r's own has none left.
+// Otherwise it returns nil. A count whose blame is in doubt is taken to be another test's
+// only if a static has shared the object.
+func (r *record) heldOnlyByOthers() (other *scope) {
+	if r.loose > 0 || r.madeHeld {
+		return nil
+	}
+	for _, c := range r.owners {
+		switch {
+		case r.scope.encloses(c.by):
+			return nil
+		case c.by == unchecked, c.by.open() != nil && c.by.open() != r.scope:
+			other = c.by
+		case r.holder == nil:
+			return nil
+		case other == nil:
+			other = unchecked
+		}
+	}
+	return other
+}
+
+// unreleased returns where each count that may be outstanding was taken, apart from those of
+// the given owners, and how many are outstanding. That is fewer if counts were released by
+// hand, since those cannot be told apart.
+func (r *record) unreleased(except map[ownerKey]bool) (suspects []stack, n int) {
 	if r.madeHeld && !except[ownerKey{r, firstOwner}] {
-		stacks = append(stacks, r.made)
+		suspects = append(suspects, r.made.at)
 	}
 	for _, owner := range slices.Sorted(maps.Keys(r.owners)) {
 		if !except[ownerKey{r, owner}] {
-			stacks = append(stacks, r.owners[owner])
+			suspects = append(suspects, r.owners[owner].at)
 		}
 	}
-	return append(stacks, r.looseAt...)
+	if n = len(suspects); r.header != nil {
+		handles := len(r.owners)
+		if r.madeHeld {
+			handles++
+		}
+		n = max(n+r.header.Snapshot().Bits.Strong()-handles, 1)
+	}
+	for _, at := range slices.Backward(r.looseAt) {
+		suspects = append(suspects, at)
+	}
+	return suspects, n
 }
 
 type ownerKey struct {
@@ -142,7 +232,7 @@ func (r *record) noteRelease(at stack, owner uint32) {
 // the given owner, if that is not 0.
 func (r *record) history(owner uint32) string {
 	var text strings.Builder
-	text.WriteString(r.made.describe("  ", "made at"))
+	text.WriteString(r.made.at.describe("made at"))
 	for i, release := range r.releases {
 		heading := "released at"
 		switch {
@@ -153,7 +243,7 @@ func (r *record) history(owner uint32) string {
 		case release.n > 1:
 			heading = fmt.Sprintf("released %d times at", release.n)
 		}
-		text.WriteString(release.at.describe("  ", heading))
+		text.WriteString(release.at.describe(heading))
 	}
 	return "\n" + strings.TrimSuffix(text.String(), "\n")
 }

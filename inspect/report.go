@@ -12,6 +12,7 @@ type groupKey struct {
 	what   string
 	made   stack
 	blamed [3]stack
+	leaked int // how many of the blamed
 }
 
 type group struct {
@@ -45,7 +46,7 @@ func (g *groups) write(out *strings.Builder, lines int, format string) {
 	slices.SortStableFunc(g.list, func(a, b *group) int { return cmp.Compare(b.count, a.count) })
 	left := g.total
 	for i, group := range g.list {
-		text := fmt.Sprintf(format, group.count, strings.ReplaceAll(printable(group.what), "\n", `\n`), group.detail())
+		text := fmt.Sprintf(format, group.count, group.what, group.detail())
 		if lines -= strings.Count(text, "\n"); lines < 0 && i > 0 {
 			fmt.Fprintf(out, "… and %d more, in %d smaller groups\n", left, len(g.list)-i)
 			return
@@ -66,10 +67,10 @@ func (s *scope) report(leaks []*record) string {
 		if out.Len() > 0 {
 			out.WriteString("\n")
 		}
-		d := diagnose(leaks)
+		d := diagnose(leaks, s.isQuiet)
 		fmt.Fprintf(&out, "swiftrt: %d leaked\n", len(leaks))
-		if s.inherits {
-			out.WriteString("some may be those of a parallel test, which ended while it could not read a static's map\n")
+		if d.incomplete {
+			out.WriteString("other goroutines were running, so the slices, maps and interfaces in these objects were not searched for cycles\n")
 		}
 		d.unreleased.write(&out, 80, "\n%d × %s\n%s")
 		d.cycles.write(&out, 40, "\n%d × cycle %s\n%s")
@@ -77,6 +78,7 @@ func (s *scope) report(leaks []*record) string {
 			out.WriteString("\nkept alive by the above:\n")
 			d.kept.write(&out, 15, "  %d × %s, made at %s\n")
 		}
+		out.WriteString("\nIf an object is meant to live on, as in a plain global, a channel or a sync.Map, pass it to inspect.Keep.\n")
 	}
 	return strings.TrimSuffix(out.String(), "\n")
 }

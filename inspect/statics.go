@@ -2,132 +2,260 @@ package inspect
 
 import (
 	"reflect"
+	"runtime"
 	"slices"
 	"unsafe"
+	"weak"
 
-	"github.com/swiftrt/swiftrt/internal/class"
-	"github.com/swiftrt/swiftrt/internal/layout"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/object"
-	"github.com/swiftrt/swiftrt/internal/roots"
 )
 
-// leaked returns the live records that no static or immortal object holds. If busy
-// is set, other tests are running, and the maps and interfaces in statics cannot be
-// read. Records that those could hold, going by their types, are then unsure.
-func leaked(live []*record, busy bool) (leaks, unsure []*record) {
-	if len(live) == 0 {
-		return nil, nil
-	}
-	held := map[unsafe.Pointer]bool{}
-	var queue []*object.Header
-	hold := func(h *object.Header) {
-		if !held[h.Address()] {
-			held[h.Address()], queue = true, append(queue, h)
-		}
-	}
-	hidden := typeSet{}
-	w := walker{
-		found: func(ref reference) {
-			if ref.kind == layout.Strong {
-				hold(ref.target)
-			}
-		},
-		memory: blockFinder(live, func(r *record) { held[r.address()] = true }),
-	}
-	if busy {
-		w.skip = hidden.add
-	}
-	split := func(records []*record) (in, out []*record) {
-		for ; len(queue) > 0; queue = queue[1:] {
-			w.object(queue[0])
-		}
-		for _, r := range records {
-			if held[r.address()] {
-				in = append(in, r)
-			} else {
-				out = append(out, r)
-			}
-		}
-		return in, out
-	}
+// A check learns what a static holds at the end of its initialiser, its Set and its Modify,
+// when the value is the calling goroutine's alone. To search a large value after every change
+// would take quadratic time, so that search is put off. It is made later under tracker.mu while
+// no change is under way, and a change cannot begin without that lock.
+//
+// tracker.mu guards everything here.
 
-	for _, h := range object.Immortals() {
-		hold(h)
-	}
-	for variable := range roots.All {
-		w.variable(variable)
-	}
-	_, leaks = split(live)
+// A static is a once.Lazy or a property.Static that has its first value.
+type static struct {
+	typ      reflect.Type
+	variable weak.Pointer[byte]
+	changing int // calls of Set and Modify that are under way
 
-	w.skip = nil // what follows is the test's own
-	for _, r := range leaks {
-		if r.header != nil && hidden.admits(r.header.Class()) {
-			hold(r.header)
-		}
-	}
-	unsure, leaks = split(leaks)
-	return leaks, unsure
+	holds   []*record // as of the last search
+	cost    int       // the steps that it took
+	credit  int       // the steps that changes have earned since
+	changer *scope    // who made the last change
 }
 
-// A typeSet holds some types, and all that their values can lead to.
-type typeSet map[reflect.Type]bool
+const (
+	creditPerChange = 64
+	// smallCost is what a search may cost to keep apart the changes of two tests.
+	smallCost = 4096
+)
 
-var anyType = reflect.TypeFor[any]()
+var (
+	statics = map[uintptr]*static{} // by the address of the variable
+	holding = map[*static]bool{}    // those that hold records
+	// unsearched has the statics that have changed since their last search, with their addresses.
+	unsearched = map[*static]unsafe.Pointer{}
+)
 
-func (s typeSet) add(t reflect.Type) {
-	if s[t] {
+// Keep marks the objects and off-heap blocks that values lead to as meant to live on, so that
+// neither [Check] nor [ReportLeaks] reports them. Use it for what is stored where a check cannot
+// see: in a plain global, a channel or a sync.Map, or in an object that a static already holds.
+//
+// A value is a handle, the address of a block, or anything that holds some, and is borrowed. Keep
+// covers what the objects hold at the time of the call, and changes no count.
+func Keep(values ...any) {
+	if hooks.Checking() || leakReporter.Load() != nil {
+		keep(func(w *walker) { w.value(values, "") })
+	}
+}
+
+// Immortal implements hooks.StaticTracer.
+func (*ledger) Immortal(p unsafe.Pointer) {
+	h := (*object.Header)(p)
+	keep(func(w *walker) {
+		if h.Class().Fields == nil {
+			w.variable(h.Payload(), h.Class().Type, "")
+		}
+	})
+}
+
+func keep(walk func(*walker)) {
+	tracker.mu.Lock()
+	defer tracker.mu.Unlock()
+	by := currentScope()
+	search(by, walk, func(address uintptr, r *record) (done bool) {
+		samples.excuse(address)
+		if r != nil {
+			r.kept = true
+		}
+		return false
+	})
+}
+
+// search calls found once for each object and block that walk leads to, until it is done. The
+// record is nil if no check has one. Containers that cannot be read are presumed to hold what
+// the check by has made so far. search returns the steps that it took.
+func search(by *scope, walk func(*walker), found func(address uintptr, r *record) (done bool)) (steps int) {
+	seen := map[unsafe.Pointer]bool{}
+	s := &searcher{blocks: tracker.liveBlocks > 0}
+	s.reached = func(p unsafe.Pointer) bool {
+		if seen[p] || s.stopped {
+			return false
+		}
+		seen[p] = true
+		r := tracker.records[uintptr(p)]
+		if !r.isLive() {
+			r = nil
+		}
+		s.stopped = found(uintptr(p), r)
+		return true
+	}
+	walk(s.start())
+	for _, t := range s.missed {
+		by.presume(t)
+	}
+	return s.steps
+}
+
+// presume notes, for s and the checks around it, that a static holds a t that was not read.
+func (s *scope) presume(t reflect.Type) {
+	for s = s.orMain(); s != nil; s = s.parent.orMain() {
+		if s.presumed == nil {
+			s.presumed = map[reflect.Type]uint64{}
+		}
+		if s.presumed[t] = tracker.serial; s == mainScope {
+			return
+		}
+	}
+}
+
+// presumes reports whether a container that was not read could hold r.
+func (s *scope) presumes(r *record) bool {
+	for t, serial := range s.presumed {
+		if r.serial <= serial && (place{t, true}).shape().leads.admits(r.class) {
+			return true
+		}
+	}
+	return false
+}
+
+// Initialised implements hooks.StaticTracer.
+func (l *ledger) Initialised(variable any) {
+	v := reflect.ValueOf(variable)
+	t, p := v.Type().Elem(), v.UnsafePointer()
+	if len(place{t, true}.shape().parts) == 0 {
 		return
 	}
-	switch s[t] = true; {
-	case layout.IsHandle(t):
-		s.add(t.Field(0).Type.Elem().In(0)) // the marker names what it refers to
-	case t.Kind() == reflect.Interface:
-		s[anyType] = true
-	case t.Kind() == reflect.Struct:
-		for f := range t.Fields() {
-			if f.Type.Kind() != reflect.Interface || f.Tag.Get("arc") == "owned" {
-				s.add(f.Type)
+	s := &static{typ: t, variable: weak.Make((*byte)(p))}
+	runtime.AddCleanup((*byte)(p), func(address uintptr) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if statics[address] == s {
+			delete(statics, address)
+		}
+	}, uintptr(p))
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	statics[uintptr(p)] = s
+	if l.live > 0 {
+		s.changer = currentScope()
+		s.refresh(p, nil)
+	}
+}
+
+// Changing implements hooks.StaticTracer.
+func (l *ledger) Changing(address, size uintptr) (changed func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	s := statics[address]
+	var p unsafe.Pointer
+	if s != nil && s.typ.Size() == size {
+		p = unsafe.Pointer(s.variable.Value())
+	}
+	if p == nil {
+		return func() {}
+	}
+	by := currentScope()
+	if previous := s.changer.open(); unsearched[s] != nil && previous != nil && previous != by {
+		// This change may take out what the other test put in, before a search has seen it.
+		if s.changing == 0 && s.cost <= smallCost {
+			s.refresh(p, nil)
+		} else {
+			previous.presume(s.typ)
+		}
+	}
+	s.changing++
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		s.changing--
+		s.changer, s.credit = by, s.credit+creditPerChange
+		switch {
+		case len(scopes) == 0:
+		case s.credit >= s.cost && s.changing == 0:
+			s.refresh(p, nil)
+		default:
+			unsearched[s] = p
+		}
+	}
+}
+
+// refresh searches the variable at p. It takes the records that it finds out of wanted, and
+// stops if that empties it. If not, it has found all that the static holds. The rest of what it
+// held is then the concern of the test that took it out.
+func (s *static) refresh(p unsafe.Pointer, wanted map[*record]bool) {
+	before, stopped := len(s.holds), false
+	steps := 0
+	if tracker.live > 0 {
+		steps = search(s.changer, func(w *walker) { w.variable(p, s.typ, "") }, func(_ uintptr, r *record) bool {
+			if r != nil {
+				r.holders, r.holder, s.holds = r.holders+1, s, append(s.holds, r)
+				stopped = wanted[r] && len(wanted) == 1
+				delete(wanted, r)
 			}
-		}
-	case slices.Contains([]reflect.Kind{reflect.Array, reflect.Slice, reflect.Map, reflect.Pointer}, t.Kind()):
-		s.add(t.Elem())
+			return stopped
+		})
 	}
-}
-
-// admits reports whether values of the types could hold an instance of c.
-func (s typeSet) admits(c *class.Class) bool {
-	if c.Role == class.ArrayStorage {
-		return s[anyType] || s[c.Type.Field(0).Type.Elem()]
-	}
-	return s[anyType] || s[c.Type] || c.Super != nil && s.admits(c.Super)
-}
-
-// blockFinder returns a function that looks in memory for the addresses of the
-// blocks among records, or nil if there are none. A block has no handle, so any
-// word that holds its address counts as one.
-func blockFinder(records []*record, found func(*record)) func([]byte) {
-	blocks := map[uintptr]*record{}
-	for _, r := range records {
-		if r.header == nil {
-			blocks[uintptr(r.address())] = r
-		}
-	}
-	if len(blocks) == 0 {
-		return nil
-	}
-	return func(memory []byte) { scan(memory, blocks, found) }
-}
-
-//go:norace
-func scan(memory []byte, blocks map[uintptr]*record, found func(*record)) {
-	const size = unsafe.Sizeof(uintptr(0))
-	base := unsafe.Pointer(unsafe.SliceData(memory))
-	if uintptr(base)%size != 0 { // then it holds no pointers
+	holding[s] = true
+	if stopped {
 		return
 	}
-	for _, word := range unsafe.Slice((*uintptr)(base), uintptr(len(memory))/size) {
-		if r := blocks[word]; r != nil {
-			found(r)
+	for _, r := range s.holds[:before] {
+		if r.holders--; r.holders == 0 && r.isLive() {
+			r.moveTo(s.changer.orMain())
 		}
 	}
+	s.holds = slices.Delete(s.holds, 0, before)
+	s.cost, s.credit = steps, 0
+	delete(unsearched, s)
+	if len(s.holds) == 0 {
+		delete(holding, s)
+	}
+}
+
+// searchStatics makes the searches that were put off, as far as they concern the records of s.
+func (s *scope) searchStatics() {
+	if len(unsearched) == 0 {
+		return
+	}
+	wanted := map[*record]bool{}
+	for r := range s.live.all {
+		if !r.kept && (r.holders == 0 || unsearched[r.holder] != nil) {
+			wanted[r] = true
+		}
+	}
+	for static, p := range unsearched {
+		switch {
+		case len(wanted) == 0:
+			return
+		case static.changing == 0:
+			static.refresh(p, wanted)
+		default:
+			static.credit = static.cost // so the change ends with a search
+		}
+	}
+}
+
+// presumeUnsearched gives up on the statics that s has changed, and that are still being changed.
+func (s *scope) presumeUnsearched() {
+	for static := range unsearched {
+		if static.changing > 0 && s.encloses(static.changer) {
+			s.presume(static.typ)
+		}
+	}
+}
+
+// resetStatics forgets what the statics hold, once no check is there to see them change.
+func resetStatics() {
+	for s := range holding {
+		s.holds = nil
+	}
+	holding, unsearched = map[*static]bool{}, map[*static]unsafe.Pointer{}
 }

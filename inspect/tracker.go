@@ -5,10 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"go.uber.org/atomic"
-
 	"github.com/swiftrt/swiftrt/alloc"
-	"github.com/swiftrt/swiftrt/internal/blockhook"
 	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/internal/trap"
@@ -18,112 +15,112 @@ import (
 // A ledger keeps the records, and is what the runtime reports to.
 type ledger struct {
 	mu      sync.Mutex
-	records map[unsafe.Pointer]*record
+	records map[uintptr]*record
+	serial  uint64 // of the newest record
 
-	// blocks counts the recorded blocks by a hash of their address, so that most
-	// frees under a profile take no lock.
-	blocks    [1 << 12]atomic.Int32
-	observers int // checks and profiles, which need to see blocks
+	live, liveBlocks int // under all checks; the first includes the second
 }
 
-var tracker = &ledger{records: map[unsafe.Pointer]*record{}}
+var tracker = &ledger{records: map[uintptr]*record{}}
 
-func init() { hooks.Objects = tracker }
+func init() { hooks.Objects, hooks.Blocks, hooks.Statics = tracker, tracker, tracker }
 
-// observe starts or stops one user's view of new objects and blocks. It needs the lock.
-func (l *ledger) observe(delta int) {
-	hooks.AddAdopters(int32(delta))
-	if l.observers += delta; l.observers == 0 {
-		blockhook.Current.Store(nil)
-	} else {
-		blockhook.Current.Store(&blockhook.Observer{Allocated: l.allocated, Freeing: l.freeing, Flush: l.flush})
+// add makes r the record of its address, and puts it under the check s, which may be nil.
+// It needs the lock.
+func (l *ledger) add(r *record, s *scope) {
+	l.records[r.address] = r
+	if s != nil {
+		l.serial++
+		r.serial, r.made, r.madeHeld = l.serial, count{callers(), s}, true
+		r.moveTo(s)
 	}
 }
 
-func (l *ledger) blockCount(p unsafe.Pointer) *atomic.Int32 {
-	return &l.blocks[uint64(uintptr(p))*0x9e3779b97f4a7c15>>52]
+func objectRecord(h *object.Header) *record {
+	return &record{address: uintptr(h.Address()), class: h.Class(), header: h}
 }
 
-// recordOf returns the record of an object, which it makes if need be. It needs the lock.
-func (l *ledger) recordOf(h *object.Header) *record {
-	r := l.records[h.Address()]
-	if r == nil {
-		r = &record{header: h, memory: payload(h)}
-		l.records[h.Address()] = r
+func (l *ledger) countLive(r *record, delta int) {
+	if l.live += delta; r.class == nil {
+		l.liveBlocks += delta
 	}
-	return r
-}
-
-func payload(h *object.Header) []byte {
-	return unsafe.Slice((*byte)(h.Payload()), h.Class().Type.Size())
 }
 
 // forget drops a record that nothing needs any more. It needs the lock.
 func (l *ledger) forget(r *record) {
-	if r.scope == nil && r.watchers == nil && r.samples == nil && l.records[r.address()] == r {
-		delete(l.records, r.address())
-		if r.header == nil {
-			l.blockCount(r.address()).Dec()
-		}
+	if r.scope == nil && r.watchers.list == nil && l.records[r.address] == r {
+		delete(l.records, r.address)
 	}
 }
 
 // Adopt implements hooks.Tracer.
 func (l *ledger) Adopt(p unsafe.Pointer) hooks.Interest {
 	h := (*object.Header)(p)
-	s, watchers, sampled := currentScope(), watchersOfNew(h), sampleObject()
-	if s == nil && watchers == nil && !sampled {
-		return hooks.Ignored
+	sampled := sampleObject(h)
+	switch {
+	case (hooks.Checking() || classWatchers.count.Load() > 0) && l.trace(h):
+		if !sampled {
+			samples.orphan(uintptr(p))
+		}
+		return hooks.Traced
+	case sampled:
+		return hooks.Sampled
 	}
+	return hooks.Ignored
+}
+
+// trace makes a record of a new object, and reports whether a check or a watcher wants one.
+func (l *ledger) trace(h *object.Header) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	r := l.recordOf(h)
-	defer l.forget(r)
-	if r.watchers = watchers; sampled {
-		addSamples(objectProfile, r, 1)
+	s, watchers := currentScope().orMain(), watchersOfNew(h)
+	if s == nil && watchers.list == nil {
+		return false
 	}
-	if s.adopt(r) || watchers != nil {
-		return hooks.Traced
-	}
-	return hooks.Sampled
+	r := objectRecord(h)
+	r.watchers = watchers
+	l.add(r, s)
+	return true
 }
 
 // Retained implements hooks.Tracer.
 func (l *ledger) Retained(p unsafe.Pointer, event hooks.Event, n int, toHandle bool) (owner uint32) {
-	h := (*object.Header)(p)
+	var by *scope
 	l.mu.Lock()
-	r := l.records[h.Address()]
+	if event != hooks.Alloc {
+		by = currentScope()
+	}
+	r := l.records[uintptr(p)]
 	switch {
-	case r == nil || r.scope == nil:
+	case !r.isLive():
 	case event == hooks.Alloc:
 		owner = firstOwner
 	case toHandle:
-		owner = r.addOwner(callers())
+		owner = r.addOwner(count{callers(), by})
 	default:
 		r.addLoose(callers(), n)
 	}
 	watchers := r.watching()
 	l.mu.Unlock()
-	tell(watchers, h, event)
+	tell(watchers, (*object.Header)(p), event)
 	return owner
 }
 
 // Releasing implements hooks.Tracer.
 func (l *ledger) Releasing(p unsafe.Pointer, owner uint32, n int) (released func(), err error) {
-	h := (*object.Header)(p)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	r := l.records[h.Address()]
+	r := l.records[uintptr(p)]
 	if watchers := r.watching(); watchers != nil {
-		released = func() { tell(watchers, h, hooks.Release) }
+		released = func() { tell(watchers, (*object.Header)(p), hooks.Release) }
 	}
-	if r == nil || r.scope == nil {
+	if !r.isLive() {
 		return released, nil
 	}
 	if !r.removeOwner(owner, n) {
 		return nil, trap.New(refcount.ErrOverRelease, "one handle to %s was released twice, through a copy or a borrow; "+
 			"Retain gives each owner a handle of its own%s\n%s", r.what(), r.history(owner),
-			strings.TrimSuffix(callers().describe("  ", "released again at"), "\n"))
+			strings.TrimSuffix(callers().describe("released again at"), "\n"))
 	}
 	r.noteRelease(callers(), owner)
 	return released, nil
@@ -131,97 +128,87 @@ func (l *ledger) Releasing(p unsafe.Pointer, owner uint32, n int) (released func
 
 // Notify implements hooks.Tracer.
 func (l *ledger) Notify(p unsafe.Pointer, event hooks.Event) {
-	h := (*object.Header)(p)
+	if event == hooks.Deinited {
+		samples.remove(uintptr(p))
+	}
 	var evicted []*record
 	l.mu.Lock()
-	r := l.records[h.Address()]
+	r := l.records[uintptr(p)]
 	watchers := r.watching()
 	switch {
-	case r == nil:
-	case event == hooks.Deinited:
-		evicted = l.retire(r)
-	case event == hooks.Free:
-		r.watchers = nil
+	case event == hooks.Deinited && r.isLive():
+		evicted = quarantine.admit(r)
+	case event == hooks.Free && watchers != nil:
+		r.watchers = watcherList{}
 		l.forget(r)
 	}
 	l.mu.Unlock()
 	freeBlocks(evicted)
-	tell(watchers, h, event)
-}
-
-// retire notes that an object is deinitialised or a block is freed. It needs the
-// lock, and returns the records to pass to freeBlocks without it.
-func (l *ledger) retire(r *record) (evicted []*record) {
-	removeSamples(r)
-	if r.scope != nil {
-		return r.scope.quarantine(r)
-	}
-	l.forget(r)
-	return nil
+	tell(watchers, (*object.Header)(p), event)
 }
 
 // History implements hooks.Tracer.
 func (l *ledger) History(p unsafe.Pointer) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if r := l.records[p]; r != nil && r.scope != nil {
+	if r := l.records[uintptr(p)]; r != nil && r.scope != nil {
 		return r.history(0)
 	}
 	return ""
 }
 
-func (l *ledger) allocated(p unsafe.Pointer, size, _ int) {
-	s, samples := currentScope(), sampleBytes(size)
-	if s == nil && samples == 0 {
-		return
+// WantsPages implements hooks.BlockTracer.
+func (l *ledger) WantsPages() bool {
+	if !hooks.Checking() {
+		return false
 	}
-	r := &record{memory: unsafe.Slice((*byte)(p), size)}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.records[p] = r
-	l.blockCount(p).Inc()
-	addSamples(byteProfile, r, samples)
-	s.adopt(r)
-	l.forget(r)
+	return currentScope().orMain() != nil
 }
 
-func (l *ledger) freeing(p unsafe.Pointer, size, _ int) (keep bool) {
-	if l.blockCount(p).Load() == 0 {
+// Allocated implements hooks.BlockTracer.
+func (l *ledger) Allocated(p unsafe.Pointer, size int, ownPages bool) {
+	sampleBlock(p, size)
+	if !hooks.Checking() {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if s := currentScope().orMain(); s != nil {
+		l.add(&record{address: uintptr(p), block: unsafe.Slice((*byte)(p), size), ownPages: ownPages}, s)
+	}
+}
+
+// Freeing implements hooks.BlockTracer.
+func (l *ledger) Freeing(p unsafe.Pointer, size int) (keep bool) {
+	samples.remove(uintptr(p))
+	if !hooks.Checking() {
 		return false
 	}
 	var evicted []*record
 	defer func() { freeBlocks(evicted) }()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	r := l.records[p]
-	if r == nil || r.header != nil || size != len(r.memory) { // the allocator traps a wrong size
+	r := l.records[uintptr(p)]
+	switch {
+	case r == nil || r.class != nil || size != len(r.block): // the allocator traps a wrong size
+		return false
+	case r.freed:
+		panic(trap.New(alloc.ErrNotAllocated, "an %s was freed twice%s", r.what(), r.history(0)))
+	case r.size() > quarantineBytes:
+		r.moveTo(nil)
 		return false
 	}
-	if keep = r.scope != nil; keep {
-		if r.live == nil {
-			panic(trap.New(alloc.ErrNotAllocated, "an %s was freed twice%s", r.what(), r.history(0)))
-		}
-		r.noteRelease(callers(), 0)
-	}
-	evicted = l.retire(r)
-	return keep
+	r.noteRelease(callers(), 0)
+	evicted = quarantine.admit(r)
+	return true
 }
 
-func (l *ledger) flush() {
-	var evicted []*record
+// Flush implements hooks.BlockTracer.
+func (l *ledger) Flush() {
 	l.mu.Lock()
-	for _, s := range scopes {
-		evicted = append(evicted, s.evict(0, 0)...)
-	}
+	evicted := quarantine.shrink(0, 0)
 	l.mu.Unlock()
 	freeBlocks(evicted)
-}
-
-// freeBlocks gives the allocator the blocks among records that have left quarantine.
-func freeBlocks(records []*record) {
-	for _, r := range records {
-		if r.header == nil {
-			alloc.SlowDealloc(r.address(), len(r.memory), alloc.DefaultAlignMask)
-		}
-	}
 }

@@ -1,12 +1,13 @@
 package inspect
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"go.uber.org/atomic"
 
 	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/internal/class"
 	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/object"
 	"github.com/swiftrt/swiftrt/metadata"
@@ -48,8 +49,7 @@ func (e Event) String() string { return fmt.Sprintf("%-10v %v", e.Kind, e.Counts
 
 // A Watcher follows one object. It holds no count and makes no side table.
 type Watcher struct {
-	subject object.Strong   // borrowed, and may be stale
-	class   *metadata.Class // instead, for WatchNew
+	subject object.Strong // borrowed, and may be stale; nil for WatchNew
 	tell    func(Event)
 	stopped atomic.Bool
 }
@@ -57,19 +57,23 @@ type Watcher struct {
 // Watch follows the object of r, which is borrowed. If f is not nil, it is called
 // for each event, on the goroutine that causes it, and before that goroutine goes
 // on. f may be called from several goroutines at once, and while an Atomic that
-// holds the object is locked. It must not call runtime.Goexit; a panic goes to the
-// error handler of package heapobject.
+// holds the object is locked. It must not call runtime.Goexit, nor ask a weak.Map
+// for the object's own key. A panic goes to the error handler of package heapobject.
 func Watch[T any](r heapobject.Ref[T], f func(Event)) *Watcher {
 	r.Get()
 	w := &Watcher{subject: object.Unwrap(r), tell: f}
 	h := w.subject.Header()
-	h.Trace()
-	if f != nil {
-		tracker.mu.Lock()
-		defer tracker.mu.Unlock()
-		rec := tracker.recordOf(h)
-		rec.watchers = append(slices.Clip(rec.watchers), w)
+	tracker.mu.Lock()
+	defer tracker.mu.Unlock()
+	rec := tracker.records[uintptr(h.Address())]
+	if rec == nil || rec.header != h { // the record of a dead object may have this address
+		rec = objectRecord(h)
+		tracker.add(rec, nil)
 	}
+	if h.Trace(); f != nil {
+		rec.watchers.add(w)
+	}
+	tracker.forget(rec)
 	return w
 }
 
@@ -78,70 +82,92 @@ func (w *Watcher) Snapshot() refcount.Snapshot { return w.subject.Snapshot() }
 
 // Stop ends the events. Snapshot goes on working.
 func (w *Watcher) Stop() {
-	w.stopped.Store(true)
+	if w.stopped.Swap(true) || w.tell == nil {
+		return
+	}
 	tracker.mu.Lock()
 	defer tracker.mu.Unlock()
-	if r := tracker.records[w.subject.Header().Address()]; r != nil {
-		r.watchers = without(r.watchers, w)
+	if r := tracker.records[uintptr(w.subject.Header().Address())]; r != nil {
+		r.watchers.noteStop()
 		tracker.forget(r)
 	}
 }
 
-var classWatchers atomic.Pointer[[]*Watcher] // tracker.mu guards changes
+var classWatchers struct {
+	count   atomic.Int32
+	byClass map[*class.Public]*watcherList // tracker.mu guards it
+}
 
 // WatchNew is [Watch] for every mortal instance of T or a subclass that any
 // goroutine makes before stop is called. Their events start with [Alloc].
 func WatchNew[T any](f func(Event)) (stop func()) {
-	w := &Watcher{class: metadata.Of[T](), tell: f}
-	change := func(delta int32, edit func([]*Watcher) []*Watcher) {
+	return watchClass((*class.Public)(metadata.Of[T]()), &Watcher{tell: f})
+}
+
+func watchClass(c *class.Public, w *Watcher) (stop func()) {
+	tracker.mu.Lock()
+	defer tracker.mu.Unlock()
+	if classWatchers.byClass == nil {
+		classWatchers.byClass = map[*class.Public]*watcherList{}
+	}
+	watchers := cmp.Or(classWatchers.byClass[c], new(watcherList))
+	classWatchers.byClass[c] = watchers
+	watchers.add(w)
+	classWatchers.count.Inc()
+	addUsers(+1, &hooks.ObjectUsers)
+	return func() {
 		tracker.mu.Lock()
 		defer tracker.mu.Unlock()
-		var old []*Watcher
-		if p := classWatchers.Load(); p != nil {
-			old = slices.Clip(*p)
-		}
-		classWatchers.Store(new(edit(old)))
-		hooks.AddAdopters(delta)
-	}
-	change(+1, func(old []*Watcher) []*Watcher { return append(old, w) })
-	return func() {
 		if !w.stopped.Swap(true) {
-			change(-1, func(old []*Watcher) []*Watcher { return without(old, w) })
+			watchers.noteStop()
+			classWatchers.count.Dec()
+			addUsers(-1, &hooks.ObjectUsers)
 		}
 	}
 }
 
-// without returns a copy of watchers that lacks w, or nil if that is empty.
-func without(watchers []*Watcher, w *Watcher) (rest []*Watcher) {
-	for _, other := range watchers {
-		if other != w {
-			rest = append(rest, other)
-		}
-	}
-	return rest
-}
-
-func watchersOfNew(h *object.Header) (watchers []*Watcher) {
-	if all := classWatchers.Load(); all != nil {
-		for _, w := range *all {
-			if heapobject.ClassOf(object.Wrap[heapobject.Any[any]](h.Borrow())).IsKindOf(w.class) {
-				watchers = append(watchers, w)
-			}
+// watchersOfNew needs tracker.mu.
+func watchersOfNew(h *object.Header) (watchers watcherList) {
+	for c := h.Class(); c != nil && classWatchers.count.Load() > 0; c = c.Super {
+		if own := classWatchers.byClass[c.Public]; own != nil {
+			watchers.list = append(watchers.list, own.list...)
 		}
 	}
 	return watchers
+}
+
+// A watcherList keeps the watchers that have stopped until they are half of it, so that to add
+// or stop one takes constant time. Its elements never change, so they can be read without the lock.
+type watcherList struct {
+	list    []*Watcher // nil if it is empty
+	stopped int
+}
+
+func (l *watcherList) add(w *Watcher) { l.list = append(l.list, w) }
+
+func (l *watcherList) noteStop() {
+	if l.stopped++; 2*l.stopped < len(l.list) {
+		return
+	}
+	var rest watcherList
+	for _, w := range l.list {
+		if !w.stopped.Load() {
+			rest.add(w)
+		}
+	}
+	*l = rest
 }
 
 func (r *record) watching() []*Watcher {
 	if r == nil {
 		return nil
 	}
-	return r.watchers
+	return r.watchers.list
 }
 
 func tell(watchers []*Watcher, h *object.Header, kind hooks.Event) {
 	for _, w := range watchers {
-		if !w.stopped.Load() {
+		if w.tell != nil && !w.stopped.Load() {
 			event := Event{EventKind(kind), uintptr(h.Address()), h.Snapshot()}
 			object.Guard(func() { w.tell(event) })
 		}

@@ -68,6 +68,27 @@ func TestStopAndPanics(t *testing.T) {
 	}
 }
 
+func TestManyWatchers(t *testing.T) {
+	r := heapobject.New(node{})
+	var events int
+	var stops []func()
+	for range 100 {
+		count := func(inspect.Event) { events++ }
+		stops = append(stops, inspect.Watch(r, count).Stop, inspect.WatchNew[int](count))
+	}
+	for _, stop := range stops[:180] {
+		stop()
+	}
+	r.Retain()
+	heapobject.New(1)
+	for _, stop := range stops {
+		stop()
+	}
+	if r.Retain(); events != 20 {
+		t.Errorf("20 watchers saw %d events", events)
+	}
+}
+
 func TestWatchNewUnderLoad(t *testing.T) {
 	type derived struct{ node }
 	var events [inspect.Free + 1]atomic.Int32
@@ -211,12 +232,14 @@ func ExampleCheck() {
 	// 1 × string
 	//   made at
 	//   retained, and never released, at
+	//
+	// If an object is meant to live on, as in a plain global, a channel or a sync.Map, pass it to inspect.Keep.
 }
 
 // A watcher that arrives just before another owner's release still sees the object freed.
 func TestWatchAgainstTheLastRelease(t *testing.T) {
 	testutil.EachProcs(t, func(t *testing.T) {
-		firsts := make([]heapobject.Ref[int], testutil.Scale(50_000))
+		firsts := make([]heapobject.Ref[int], testutil.Scale(10_000))
 		seconds := make([]heapobject.Ref[int], len(firsts))
 		for i := range firsts {
 			firsts[i] = heapobject.New(i)

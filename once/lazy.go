@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"sync/atomic"
 
-	"github.com/swiftrt/swiftrt/internal/roots"
+	"github.com/swiftrt/swiftrt/internal/hooks"
 )
 
 // A Lazy is a variable that gets its first value on first use, as a Swift static
@@ -41,6 +41,8 @@ func (l *Lazy[T]) Addr() *T {
 func (l *Lazy[T]) initSlow() {
 	l.token.run(func() {
 		l.value, l.initial = l.initial(), nil
-		roots.Add(&l.value)
+		if hooks.Statics != nil {
+			hooks.Statics.Initialised(&l.value)
+		}
 	}, name{l.code, reflect.TypeFor[T]()})
 }

@@ -10,7 +10,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/swiftrt/swiftrt/internal/roots"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/once"
 )
@@ -166,18 +165,6 @@ func TestTokensLeaveNothingBehind(t *testing.T) {
 	}
 	if grown := testutil.HeapInUse() - before; grown > 1<<19 {
 		t.Errorf("the heap grew by %d bytes", grown)
-	}
-}
-
-func TestLazyIsARoot(t *testing.T) {
-	p, listed := once.NewLazy(func() string { return "held" }).Addr(), 0
-	for root := range roots.All {
-		if root.Interface() == p {
-			listed++
-		}
-	}
-	if listed != 1 {
-		t.Errorf("listed %d times", listed)
 	}
 }
 

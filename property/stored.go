@@ -74,6 +74,6 @@ func onStored[T any](f func(*T)) func(*Stored[T]) { return *(*func(*Stored[T]))(
 
 // announce tells the leak check of a write, from which it learns what a static holds.
 func (s *Stored[T]) announce(write func()) {
-	defer hooks.Changing(uintptr(unsafe.Pointer(s)))()
+	defer hooks.Statics.Changing(uintptr(unsafe.Pointer(s)), unsafe.Sizeof(*s))()
 	write()
 }

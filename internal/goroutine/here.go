@@ -128,17 +128,7 @@ func (s *Site) calls(owner Owner) []uintptr {
 		return nil
 	}
 	pcs, c := make([]uintptr, maxCalls), Here()
-	// The marked frame is still on this stack. Beyond a cgo callback a parent may be
-	// any number, so only one that lies further up this stack is followed. The loop
-	// makes no call, so the stack stays put.
-	f := (*frame)(unsafe.Add(unsafe.Pointer(c.frame), c.depth()-s[1]))
-	last := (*stackBounds)(c.descriptor).high - unsafe.Sizeof(frame{})
-	for i := range pcs {
-		pcs[i] = f.pc
-		if at := uintptr(unsafe.Pointer(f.parent)); at <= uintptr(unsafe.Pointer(f)) || at > last {
-			break
-		}
-		f = f.parent
-	}
+	c.frame = (*frame)(unsafe.Add(unsafe.Pointer(c.frame), c.depth()-s[1])) // it is still on this stack
+	c.Callers(pcs)
 	return pcs
 }

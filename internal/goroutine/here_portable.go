@@ -2,13 +2,23 @@
 
 package goroutine
 
-import "runtime"
+import (
+	"runtime"
+	"unsafe"
+)
 
 // A Caller describes the function that called Here, and its goroutine.
 type Caller struct{}
 
 // Here describes its caller.
 func Here() Caller { return Caller{} }
+
+// Callers fills the start of pcs with return addresses, from that of the function that
+// called Here outwards.
+func (Caller) Callers(pcs []uintptr) { runtime.Callers(3, pcs) }
+
+// Descriptor returns nil: the runtime's record of the goroutine is out of reach here.
+func (Caller) Descriptor() unsafe.Pointer { return nil }
 
 // An Owner identifies a goroutine, even after it has exited.
 type Owner struct{ ID int64 }

@@ -78,20 +78,15 @@ var layouts sync.Map // place to *Layout
 // Of returns the layout of a whole value, which may have a Deinit of its own.
 func Of(t reflect.Type) *Layout { return place{Type: t, rule: whole}.layout() }
 
-// Reachable lists every handle that a t reaches, owned or not. It is only for reading.
-func Reachable(t reflect.Type) *Layout { return place{Type: t, rule: reachedFirst}.layout() }
-
 func (p place) layout() *Layout {
 	if l, ok := layouts.Load(p); ok {
 		return l.(*Layout)
 	}
 	b, where := builder{built: map[place]*Layout{}}, names.Type(p.Type)
 	l := b.layout(p, where)
-	if p.rule != reachedFirst && p.rule != reached {
-		l.Err, l.Dynamic = b.err, p.finds(place.isOpenInterface)
-		if err := p.checkDeinits(where, map[place]bool{}); err != nil {
-			l.Err = err
-		}
+	l.Err, l.Dynamic = b.err, p.finds(place.isOpenInterface)
+	if err := p.checkDeinits(where, map[place]bool{}); err != nil {
+		l.Err = err
 	}
 	first, _ := layouts.LoadOrStore(p, l)
 	return first.(*Layout)
@@ -145,8 +140,6 @@ func (b *builder) fields(p place, where string) []Field {
 	}
 	kind, isContainer := containers[p.Type.Kind()]
 	switch {
-	case !isContainer && (p.rule == reachedFirst || p.rule == reached):
-		return nil
 	case !isContainer:
 		return b.refuse(`%s is a channel of handles, which the runtime cannot release. `+
 			`Keep it in a struct field with no tag, and drain it in Deinit`, where)

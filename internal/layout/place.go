@@ -20,10 +20,6 @@ const (
 	behind   // what a slice, map, pointer or channel at such a place leads to
 	elements // a slice of values
 	storage  // as elements, but only the library can change it
-
-	// These are for reading. They follow everything, but an interface only above the first struct.
-	reachedFirst
-	reached
 )
 
 // rules has every tag. All but the first three are for the library's own types. "property"
@@ -52,12 +48,6 @@ func (p place) at(t reflect.Type, r rule) place {
 // field returns the place of f, a field of p.
 func (p place) field(f reflect.StructField) place {
 	r := rules[f.Tag.Get("arc")]
-	if p.rule == reachedFirst || p.rule == reached {
-		if r == untagged || r == ignored {
-			return p.at(f.Type, reached)
-		}
-		return p.at(f.Type, reachedFirst)
-	}
 	if super, ok := Superclass(p.Type); ok && p.rule == whole && super.Name == f.Name {
 		r = whole
 	}
@@ -119,7 +109,7 @@ func (p place) finds(matches func(place) bool) bool {
 
 // isOpenInterface reports whether p is an interface that the runtime looks into at all.
 func (p place) isOpenInterface() bool {
-	return p.Type.Kind() == reflect.Interface && p.rule != untagged && p.rule != reached
+	return p.Type.Kind() == reflect.Interface && p.rule != untagged
 }
 
 func (p place) holdsHandles() bool {

@@ -24,8 +24,6 @@ const (
 type Walker struct {
 	Mode  Mode
 	Visit func(kind Kind, word unsafe.Pointer)
-	Enter func(f *Field, p unsafe.Pointer) bool // if not nil, it chooses the containers to enter
-	Value func(memory []byte)                   // if not nil, it is shown each value
 
 	stack     []run
 	seen      map[run]bool
@@ -74,9 +72,6 @@ func (w *Walker) Path() (path string) {
 func (w *Walker) drain() error {
 	for len(w.stack) > 0 {
 		r := &w.stack[len(w.stack)-1]
-		if w.Value != nil && r.left > 0 && r.next == 0 {
-			w.Value(unsafe.Slice((*byte)(r.base), r.layout.Size))
-		}
 		switch {
 		case r.left > 0 && r.next < len(r.layout.Fields):
 			f := &r.layout.Fields[r.next]
@@ -100,9 +95,6 @@ func (w *Walker) enter(f *Field, p unsafe.Pointer) {
 	if f.Kind <= Unowned {
 		w.words++
 		w.Visit(f.Kind, p)
-		return
-	}
-	if w.Enter != nil && !w.Enter(f, p) {
 		return
 	}
 	if f.Kind == Array {

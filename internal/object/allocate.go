@@ -2,8 +2,6 @@ package object
 
 import (
 	"reflect"
-	"slices"
-	"sync"
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/alloc"
@@ -51,30 +49,16 @@ func (s Strong) adoptSlow() Strong {
 	return s
 }
 
-var immortals struct {
-	sync.Mutex
-	holders []*Header
-}
-
 // AllocImmortal is AllocObject for an object that is never deinitialised. It calls fill
 // before any other goroutine can find the object. It is swift_initStaticObject.
 func AllocImmortal(c *class.Class, fill func(Strong)) Strong {
 	s := (*Header)(unsafe.Pointer(alloc.SlowAllocTyped(&c.Memory))).start(refcount.Immortal)
 	s.Header().tag |= flagImmortal
 	fill(s)
-	if len(c.Declared.Fields) > 0 {
-		immortals.Lock()
-		defer immortals.Unlock()
-		immortals.holders = append(immortals.holders, s.Header())
+	if hooks.Checking() {
+		hooks.Statics.Immortal(s.h)
 	}
 	return s
-}
-
-// Immortals returns the immortal objects that can hold handles.
-func Immortals() []*Header {
-	immortals.Lock()
-	defer immortals.Unlock()
-	return slices.Clip(immortals.holders)
 }
 
 // BeginInit records that the init of c, the object's class or a superclass, is setting

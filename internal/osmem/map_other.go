@@ -27,3 +27,6 @@ func Commit(unsafe.Pointer, uintptr) error { return nil }
 
 // KeepPagesSmall has nothing to do, as there are no regions.
 func (Region) KeepPagesSmall() {}
+
+// Protect fails with errors.ErrUnsupported.
+func Protect(unsafe.Pointer, uintptr, bool) error { return errors.ErrUnsupported }

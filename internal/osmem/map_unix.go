@@ -54,3 +54,12 @@ func Decommit(p unsafe.Pointer, size uintptr) error { return Discard(p, size) }
 
 // Commit is needed only on Windows.
 func Commit(unsafe.Pointer, uintptr) error { return nil }
+
+// Protect makes any use of whole pages fault, or lets them be read and written again.
+func Protect(p unsafe.Pointer, size uintptr, accessible bool) error {
+	protection := unix.PROT_NONE
+	if accessible {
+		protection = unix.PROT_READ | unix.PROT_WRITE
+	}
+	return os.NewSyscallError("mprotect", unix.Mprotect(unsafe.Slice((*byte)(p), size), protection))
+}

@@ -56,3 +56,12 @@ func Commit(p unsafe.Pointer, size uintptr) error {
 
 // KeepPagesSmall is needed only on Linux.
 func (Region) KeepPagesSmall() {}
+
+// Protect makes any use of whole pages fault, or lets them be read and written again.
+func Protect(p unsafe.Pointer, size uintptr, accessible bool) error {
+	var protection, old uint32 = windows.PAGE_NOACCESS, 0
+	if accessible {
+		protection = windows.PAGE_READWRITE
+	}
+	return os.NewSyscallError("VirtualProtect", windows.VirtualProtect(uintptr(p), size, protection, &old))
+}

@@ -1,0 +1,168 @@
+package inspect
+
+import (
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/swiftrt/swiftrt/internal/goroutine"
+)
+
+// An origin says who started a goroutine.
+type origin struct {
+	parent int64 // 0 for a timer's callback
+	isTest bool  // package testing did
+}
+
+// A sighting is what a stack trace says of its goroutine.
+type sighting struct {
+	origin
+	blocked bool // it does nothing until another goroutine or a timer wakes it
+	paused  bool // package testing holds it, for its subtests or for its turn
+}
+
+// A census lists the goroutines that were alive at one moment. It never changes.
+type census struct {
+	goroutines map[int64]sighting
+	tests      int    // paused or not
+	running    *scope // the innermost check around all tests that are not paused, or nil
+
+	changes uint64 // enteredChanges then
+	ended   time.Time
+	took    time.Duration
+}
+
+var lastCensus = new(census) // tracker.mu guards it
+
+func stackTraces(all bool) string {
+	size := 4 << 10
+	if all {
+		size += runtime.NumGoroutine() << 10
+	}
+	for ; ; size *= 4 {
+		buffer := make([]byte, size)
+		if n := runtime.Stack(buffer, all); n < size {
+			return string(buffer[:n])
+		}
+	}
+}
+
+// parseTrace reads one goroutine's trace, which looks like this:
+//
+//	goroutine 7 [chan receive]:
+//	testing.(*T).Parallel(0xc000102000)
+//		...
+//	created by testing.(*T).Run in goroutine 1
+func parseTrace(trace string) (id int64, s sighting) {
+	head, frames, _ := strings.Cut(trace, "\n")
+	number, _, _ := strings.Cut(strings.TrimPrefix(head, "goroutine "), " ")
+	id, _ = strconv.ParseInt(number, 10, 64)
+	_, state, _ := strings.Cut(head, "[")
+
+	_, creator, _ := strings.Cut(frames, "\ncreated by ")
+	creator, _, _ = strings.Cut(creator, "\n")
+	function, parent, _ := strings.Cut(creator, " in goroutine ")
+	s.parent, _ = strconv.ParseInt(parent, 10, 64)
+	s.isTest = strings.HasPrefix(function, "testing.")
+
+	s.blocked = !strings.HasPrefix(state, "runn") && !strings.HasPrefix(state, "sleep") && !strings.HasPrefix(state, "preempted")
+	s.paused = strings.HasPrefix(state, "chan receive") && strings.HasPrefix(frames, "testing.") ||
+		strings.HasPrefix(frames, "internal/synctest.")
+	return id, s
+}
+
+func ownOrigin() origin {
+	_, s := parseTrace(stackTraces(false))
+	return s.origin
+}
+
+// takeCensus needs tracker.mu, and lets go of it meanwhile.
+func takeCensus() *census {
+	c := &census{goroutines: map[int64]sighting{}, changes: enteredChanges}
+	unlocked(func() {
+		start := time.Now()
+		for trace := range strings.SplitSeq(stackTraces(true), "\n\n") {
+			id, s := parseTrace(trace)
+			c.goroutines[id] = s
+		}
+		c.ended = time.Now()
+		c.took = c.ended.Sub(start)
+	})
+	first := true
+	for id, g := range c.goroutines {
+		if !g.isTest && entered[id] == nil {
+			continue
+		}
+		if c.tests++; g.paused {
+			continue
+		}
+		s := c.inherited(id)
+		if first {
+			c.running, first = s, false
+		}
+		for c.running != nil && !c.running.encloses(s) {
+			c.running = c.running.parent
+		}
+	}
+	return c
+}
+
+// recentCensus returns a census that lists the goroutine needed, unless that is 0. A census
+// stops the world, so one serves for ten times as long as it took, if no check has begun or
+// ended. Among many tests it serves even then, and leaves the blame in doubt.
+func recentCensus(needed int64) *census {
+	const manyTests = 32
+	c := lastCensus
+	if age := time.Since(c.ended); age >= 0 && age < 10*c.took {
+		if _, listed := c.goroutines[needed]; c.changes == enteredChanges && (listed || needed == 0) {
+			return c
+		}
+		if c.tests > manyTests {
+			return &census{goroutines: c.goroutines}
+		}
+	}
+	c = takeCensus()
+	lastCensus = c
+	return c
+}
+
+// inherited returns the check that a goroutine or its nearest live ancestor has called, or nil.
+func (c *census) inherited(id int64) *scope {
+	for ; id != 0; id = c.goroutines[id].parent {
+		if s := entered[id].open(); s != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+// blame returns the check that answers for a goroutine that has no label, or nil.
+func (c *census) blame(o origin) *scope {
+	if s := c.inherited(o.parent); s != nil {
+		return s
+	}
+	if s := c.running.open(); s != nil && !s.ending {
+		return s
+	}
+	return nil
+}
+
+// isQuiet reports whether the objects that s leaked are left alone: no other test is running,
+// the goroutines that s may have started have exited, and all others are blocked.
+func (s *scope) isQuiet() bool {
+	tracker.mu.Lock()
+	defer tracker.mu.Unlock()
+	self, c := goroutine.ID(), takeCensus()
+	for id, g := range c.goroutines {
+		if id == self || g.paused {
+			continue
+		}
+		// Numbers are handed out in batches, so they give the order of starts only roughly.
+		startedSince := g.parent == s.goroutine || g.parent > s.goroutine && s.goroutine != 0
+		if !g.blocked || g.isTest || entered[id] != nil || startedSince && g.parent != 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -28,8 +28,8 @@ func TestCommand(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			out, err := exec.Command(command[0], append(command[1:], "./arcvet/testdata/fixes")...).CombinedOutput()
 			// This finding needs a directive from another package.
-			if err == nil || !strings.Contains(string(out), "r is borrowed, but is consumed") || strings.Count(string(out), "fixes.go:") != 5 {
-				t.Errorf("got %v, want failure with five findings:\n%s", err, out)
+			if err == nil || !strings.Contains(string(out), "r is borrowed, but is consumed") || strings.Count(string(out), "fixes.go:") != 10 {
+				t.Errorf("got %v, want failure with ten findings:\n%s", err, out)
 			}
 		})
 	}

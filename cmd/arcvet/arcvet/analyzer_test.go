@@ -1,6 +1,9 @@
 package arcvet_test
 
 import (
+	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -22,14 +25,36 @@ func root(t *testing.T) string {
 	return dir
 }
 
+const testdata = "./cmd/arcvet/arcvet/testdata/"
+
 func TestRules(t *testing.T) {
-	var patterns []string
-	for _, name := range []string{"store", "right", "wrong", "classes"} {
-		patterns = append(patterns, "./cmd/arcvet/arcvet/testdata/"+name)
+	results := analysistest.Run(t, root(t), arcvet.Analyzer, testdata+"store", testdata+"right", testdata+"wrong", testdata+"classes")
+	for _, result := range results {
+		for _, d := range result.Action.Diagnostics {
+			if at := result.Action.Package.Fset.Position(d.Pos); filepath.Base(at.Filename) == "nofix.go" && len(d.SuggestedFixes) > 0 {
+				t.Errorf("%s: offers the fix %q", at, d.SuggestedFixes[0].Message)
+			}
+		}
 	}
-	analysistest.Run(t, root(t), arcvet.Analyzer, patterns...)
 }
 
+// TestFixes applies every fix in a program that has mistakes of each kind, and runs it.
 func TestFixes(t *testing.T) {
-	analysistest.RunWithSuggestedFixes(t, root(t), arcvet.Analyzer, "./cmd/arcvet/arcvet/testdata/fixes")
+	act := analysistest.RunWithSuggestedFixes(t, root(t), arcvet.Analyzer, testdata+"fixes")[0].Action
+	for _, d := range act.Diagnostics {
+		if len(d.SuggestedFixes) != 1 {
+			t.Errorf("%s: has no fix", act.Package.Fset.Position(d.Pos))
+		}
+	}
+	source := filepath.Join(root(t), testdata, "fixes", "fixes.go")
+	overlay := filepath.Join(t.TempDir(), "overlay.json")
+	if err := os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {%q: %q}}`, source, source+".golden"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.Command("go", "run", "-overlay", overlay, source).CombinedOutput(); err != nil || string(out) != "finished\n" {
+		t.Errorf("the fixed program: %v\n%s", err, out)
+	}
+	if out, _ := exec.Command("go", "run", source).CombinedOutput(); string(out) == "finished\n" {
+		t.Error("the program runs clean without its fixes")
+	}
 }

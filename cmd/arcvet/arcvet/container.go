@@ -10,23 +10,25 @@ import (
 // piece reads a field, an element, the target of a pointer or the contents of an interface.
 func (f *function) piece(e ast.Expr) value {
 	f.useViews(e, false)
-	return f.readFrom(e, f.typeOf(e), f.pathOf(e), f.place(e).root, f.views(e))
-}
-
-// readFrom returns the value of e, which lies at p in whole. It is borrowed if its
-// container outlasts the function. A local container may be giving it up.
-func (f *function) readFrom(e ast.Expr, t types.Type, p *path, whole *types.Var, views cell) value {
+	whole, t := f.place(e).root, f.typeOf(e)
 	if f.shapeOf(t) == plain {
 		return nil
 	}
+	return f.temp(e, 0, t, f.readFrom(e, t, whole))
+}
+
+// readFrom returns what a variable of type t holds once it is read from e, a part of whole.
+// It is borrowed if its container outlasts the function. A local one may be giving it up.
+func (f *function) readFrom(e ast.Expr, t types.Type, whole *types.Var) cell {
+	p := f.pathOf(e)
 	k := kind{whole: whole, from: p}
 	if p != nil && f.shapeOf(t) < pointer && p.tag != "-" && (len(p.steps) > 0 || types.IsInterface(p.root.Type())) {
 		i := slices.Index(f.params, p.root)
 		if p.object || p.root.Kind() == types.PackageVar || i >= 0 && !f.inferred && !f.contract.consumes(i-1) {
-			k.status, k.peer = borrowed, f.ownerOf(views)
+			k.status, k.peer = borrowed, f.ownerOf(f.views(e))
 		}
 	}
-	return f.temp(e, 0, t, cell{{kind: k, at: e}})
+	return cell{{kind: k, at: e}}
 }
 
 // mayTake reports whether d may use the count of a handle that was read at p, because
@@ -151,22 +153,23 @@ func (f *function) touch(s *site) {
 
 // touchHandle is touch for a call of the library on operand i, which lies at p.
 func (f *function) touchHandle(s *site, i int, p *path) {
-	name, inPlace := s.fn.Name(), f.variable(s.exprs[i]) == nil || is[*types.Pointer](f.info.TypeOf(s.exprs[i]))
+	name, t := s.fn.Name(), f.info.TypeOf(s.exprs[i])
+	writes := i > 0 && is[*types.Pointer](t) || i == 0 && is[*types.Pointer](s.declared.Recv().Type())
+	inPlace := writes && (len(p.steps) > 0 && f.variable(s.exprs[i]) == nil || is[*types.Pointer](t))
+	f.forgetFull(p)
 	switch {
 	case name == "Get":
 		f.noteFull(p, s.CallExpr)
-	case name == "Set" && i == 0 && len(s.Args) == 2:
+	case i == 0 && (name == "Set" || name == "Remove"):
 		f.releaseAt(p.then(step{index: s.Args[0]}, s.CallExpr), s)
 	case inPlace && (isCloser(name) || name == "Assign" || name == "Destroy"):
 		f.releaseAt(p, s)
-	case inPlace && (name == "Move" || name == "Take"):
-		f.changes = true
-		f.mark(changed, p, s.CallExpr)
-		f.forgetFull(p)
-	case name == "RetainN", name != "Move" && !s.contract.Borrowed && libraryName(s.fn.Pkg()) != "weak" && f.returnsCount(s.sig):
+	case name == "RetainN", !writes && !s.contract.Borrowed && libraryName(s.fn.Pkg()) != "weak" && f.returnsCount(s.sig):
 		f.mark(retained, p, s.exprs[i])
-	default:
-		f.forgetFull(p)
+	}
+	f.changes = f.changes || inPlace
+	if name == "Move" && inPlace || writes && isContainer(deref(t)) && name != "Set" && name != "Append" && !isCloser(name) {
+		f.mark(changed, p, s.CallExpr)
 	}
 }
 
@@ -175,16 +178,19 @@ func (f *function) returnsCount(sig *types.Signature) bool {
 		(f.shapeOf(sig.Results().At(0).Type()) != plain || libraryType(sig.Results().At(0).Type()) == "heapobject.Unmanaged")
 }
 
-// releaseAt outdates what was borrowed from the place p, whose handle the call releases.
+// releaseAt outdates what was borrowed from the place p, whose handle the call gives up.
 func (f *function) releaseAt(p *path, s *site) {
-	if s.mode != token.ILLEGAL {
-		return
-	}
-	f.forgetFull(p)
 	f.updateAll(func(q possibility) bool {
-		return (q.status == borrowed || q.status == view) && f.encloses(p, q.from) && !f.isRetained(q, s.End())
-	}, func(q *possibility) { f.outdate(q, releasing, s.CallExpr) })
-	if s.fn.Name() == "Assign" && f.may(s.args[len(s.args)-1], owned) && f.shapeOf(f.info.TypeOf(s.Args[len(s.Args)-1])) == handle {
+		return s.mode == token.ILLEGAL && (q.status == borrowed || q.status == view) && f.encloses(p, q.from) && !f.isRetained(q, s.End()) &&
+			!f.did(changed, q.from, func(at ast.Node) bool { return at.End() > q.from.since && at.End() < s.End() })
+	}, func(q *possibility) {
+		if s.fn.Name() == "Remove" {
+			q.peer = f.local(s.CallExpr, 0, s.sig.Results().At(0).Type())
+		} else {
+			f.outdate(q, releasing, s.CallExpr)
+		}
+	})
+	if s.fn.Name() == "Assign" && len(s.args) == 1 && f.may(s.args[0], owned) {
 		f.noteFull(p, s.CallExpr)
 	}
 }

@@ -67,7 +67,10 @@ func (f *function) parted(v *types.Var) {
 	f.gave[v] = true
 	for _, p := range f.cell(v) {
 		f.partedWith(p.whole)
-		f.mark(spent, p.from, p.at)
+		if p.from != nil && f.shapeOf(v.Type()) < pointer {
+			f.changes = true
+			f.mark(spent, p.from, p.at)
+		}
 	}
 }
 

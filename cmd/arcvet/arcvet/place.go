@@ -87,7 +87,7 @@ func (f *function) element(s *ast.RangeStmt, index int, target ast.Expr, over va
 	if len(over) > 0 {
 		whole = over[0].v
 	}
-	return f.readFrom(target, t, f.pathOf(target), whole, nil)
+	return f.temp(target, index, t, f.readFrom(target, t, whole))
 }
 
 // elementViews returns the views in a variable of type t that ranges over x.

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/swiftrt/swiftrt/cmd/arcvet/arcvet"
+	"github.com/swiftrt/swiftrt/internal/testutil/verdicts"
 )
 
 // load analyses the packages and their tests, and returns the result for each package.
@@ -46,7 +47,7 @@ func recheck(t *testing.T, act *checker.Action, files []*ast.File) (found []anal
 			t.Fatal(err)
 		}
 	}}
-	checked, _ := config.Check(pkg.PkgPath, pkg.Fset, files, info)
+	checked, _ := config.Check("example.com/user", pkg.Fset, files, info)
 	_, err := arcvet.Analyzer.Run(&analysis.Pass{
 		Fset: pkg.Fset, Files: files, Pkg: checked, TypesInfo: info,
 		ImportObjectFact:  act.ObjectFact,
@@ -146,7 +147,7 @@ func TestPrograms(t *testing.T) {
 
 // The work is measured in bytes allocated, which do not depend on the machine's load.
 func TestLongFunctions(t *testing.T) {
-	act := load(t, "./cmd/arcvet/arcvet/testdata/fixes")[0]
+	act := load(t, testdata+"fixes")[0]
 	for name, step := range map[string]string{
 		"branches":  "if n == # { r.Release() } else if n > # { r.Assign(New()) }",
 		"variables": "v#, err := Open(``); if err != nil { return }; defer v#.Release()",
@@ -160,7 +161,7 @@ func TestLongFunctions(t *testing.T) {
 			}
 			file := parse(t, act.Package.Fset, "long.go", fmt.Sprintf(
 				"package fixes; import . %s; func long(n int) { r := New(); defer r.Release()\n%sNew() }",
-				act.Package.Syntax[0].Imports[0].Path.Value, &body))
+				act.Package.Syntax[0].Imports[2].Path.Value, &body))
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			found := recheck(t, act, []*ast.File{file})
@@ -173,5 +174,77 @@ func TestLongFunctions(t *testing.T) {
 		if ratio := work(1000) / work(100); ratio > 15 {
 			t.Errorf("%s: ten times the steps allocate %.0f times the bytes", name, ratio)
 		}
+	}
+}
+
+// TestVerdicts holds arcvet to the table that tests the runtime's layouts.
+func TestVerdicts(t *testing.T) {
+	act := load(t, "./internal/testutil/verdicts")[0]
+	fset := act.Package.Fset
+	source, err := os.ReadFile(act.Package.GoFiles[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	file := parse(t, fset, "verdicts.go", strings.ReplaceAll(string(source), "//arc:ignore", "//"))
+	found := recheck(t, act, []*ast.File{file})
+	declared := map[string]ast.Node{}
+	for n := range ast.Preorder(file) {
+		if spec, ok := n.(*ast.TypeSpec); ok {
+			declared[spec.Name.Name] = spec
+		}
+	}
+	rows := file.Decls[len(file.Decls)-1].(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0].(*ast.CompositeLit).Elts
+	if len(rows) != len(verdicts.Table) {
+		t.Fatalf("found %d of the %d rows", len(rows), len(verdicts.Table))
+	}
+	for i, row := range rows {
+		var messages []string // for the row, or for a type that it names
+		for n := range ast.Preorder(row) {
+			if id, ok := n.(*ast.Ident); ok {
+				n = declared[id.Name]
+			} else if n != row {
+				continue
+			}
+			for _, d := range found {
+				if n != nil && n.Pos() <= d.Pos && d.Pos < n.End() {
+					messages = append(messages, d.Message)
+				}
+			}
+		}
+		got := verdicts.Untouched
+		if len(messages) > 0 {
+			got = verdicts.BadLayout
+		}
+		if strings.Contains(strings.Join(messages, ""), "Deinit would never run") {
+			got = verdicts.BadDeinit
+		}
+		allowed := map[verdicts.Verdict][]verdicts.Verdict{
+			verdicts.Untouched: {verdicts.Runs, verdicts.Untouched, verdicts.BadLayoutLate, verdicts.BadDeinitLate},
+			verdicts.BadLayout: {verdicts.BadLayout, verdicts.BadLayoutLate},
+			verdicts.BadDeinit: {verdicts.BadDeinit, verdicts.BadDeinitLate},
+		}
+		if !slices.Contains(allowed[got], verdicts.Table[i].Verdict) {
+			t.Errorf("%s: got %q", fset.Position(row.Pos()), messages)
+		}
+	}
+}
+
+// A value that moves one variable further on each turn takes a round for each variable.
+func TestGivingUp(t *testing.T) {
+	act := load(t, testdata+"fixes")[0]
+	var body strings.Builder
+	for i := 40; i > 0; i-- {
+		fmt.Fprintf(&body, "v%d = v%d\n", i, i-1)
+	}
+	var names []string
+	for i := range 41 {
+		names = append(names, fmt.Sprint("v", i))
+	}
+	file := parse(t, act.Package.Fset, "long.go", fmt.Sprintf(
+		"package fixes; import . %s; func long(r Ref) { var %s Ref; for { %s v0 = r } }; func short() { New() }",
+		act.Package.Syntax[0].Imports[2].Path.Value, strings.Join(names, ", "), &body))
+	found := recheck(t, act, []*ast.File{file})
+	if len(found) != 2 || !strings.Contains(found[0].Message, "gave up") || !strings.Contains(found[1].Message, "the result of New()") {
+		t.Errorf("got %v, want a notice for one function and a leak in the other", found)
 	}
 }

@@ -279,8 +279,9 @@ func (f *function) typeSwitchStmt(s *ast.TypeSwitchStmt, t *target) {
 		}
 		f.state = entry.clone()
 		if v, ok := f.info.Implicits[clause].(*types.Var); ok {
-			id := &ast.Ident{NamePos: guard.Pos(), Name: v.Name()}
-			f.bind(v, f.readFrom(id, v.Type(), f.pathOf(guard), nil, nil), s)
+			if f.shapeOf(v.Type()) == handle {
+				f.put(v, f.readFrom(guard, v.Type(), nil))
+			}
 			f.setViews(v, f.views(guard))
 		}
 		f.clause(clause, clause.(*ast.CaseClause).Body, t)

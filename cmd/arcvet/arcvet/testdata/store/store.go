@@ -61,3 +61,56 @@ func (s *Stack[T]) Top() T { return s.items[len(s.items)-1] }
 func Die() { os.Exit(1) } // want Die:"noreturn"
 
 type Untagged struct{ Items []Ref }
+
+// A Conn is recycled, so no pointer into it may outlive its handle.
+type Conn struct {
+	_    heapobject.Recycled
+	Quit chan struct{}
+	Name string
+	ID   [8]byte
+	Raw  []byte
+}
+
+type ConnRef = heapobject.Ref[Conn]
+
+func Dial() ConnRef { return heapobject.New(Conn{Quit: make(chan struct{})}) }
+
+func (c *Conn) Deinit()                    { close(c.Quit) }  // want Deinit:"signals"
+func (c *Conn) Loop()                      { <-c.Quit }       // want Loop:"waits"
+func (c *Conn) Start()                     { go c.Loop() }    // want Start:"used by a goroutine"
+func (c *Conn) Bytes() []byte              { return c.ID[:] } // want Bytes:"returned"
+func (c *Conn) Label() string              { return c.Name }
+func (c *Conn) Tick()                      { c.ID[0]++ }
+func (c *Conn) Read(p []byte) (int, error) { return copy(p, c.ID[:]), nil }
+
+type Buffer = heapobject.Ref[heapobject.Bytes]
+
+func Fill() Buffer { return heapobject.WrapBytes(make([]byte, 8), nil) }
+
+// A Block is an ordinary class whose bytes are not.
+type Block struct{ Buffer Buffer }
+
+func (b *Block) Data() []byte { return b.Buffer.Get().Data() } // want Data:"returned"
+
+func NewBlock() heapobject.Ref[Block] { return heapobject.New(Block{Fill()}) }
+
+type Pool struct {
+	sync.Mutex
+	Cur    Ref
+	ByName map[string]Ref
+	List   []Ref
+	Value  any
+	Conn   ConnRef
+	Raw    *Conn
+	Data   []byte
+	Hook   func()
+}
+
+func (p *Pool) Keep(data []byte) { p.Data = data } // want Keep:"stored"
+
+func (p *Pool) Adopt(c ConnRef) { p.Conn.Assign(c.Retain()) } // want Adopt:`retains \[1\]`
+
+// Lookup is at fault, and its callers are not.
+func (p *Pool) Lookup(name string) Ref { // want Lookup:"lends"
+	return p.ByName[name] // want `is borrowed, but is returned`
+}

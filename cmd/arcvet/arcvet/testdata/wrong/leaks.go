@@ -1,4 +1,4 @@
-package wrong // want package:"1 methods"
+package wrong
 
 import (
 	"context"

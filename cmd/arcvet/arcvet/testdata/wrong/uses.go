@@ -67,7 +67,7 @@ func pointers() {
 	fmt.Println(dynamic)    // want `dynamic is used after its handle`
 }
 
-func bytes() ([]byte, error) {
+func offHeap() ([]byte, error) {
 	buffer, err := heapobject.NewBytes(8)
 	if err != nil {
 		return nil, err

@@ -26,9 +26,9 @@ func TestCommand(t *testing.T) {
 	t.Setenv("ARCVET_TEST_MAIN", "1")
 	for name, command := range map[string][]string{"alone": {self}, "vettool": {"go", "vet", "-vettool=" + self}} {
 		t.Run(name, func(t *testing.T) {
-			out, err := exec.Command(command[0], append(command[1:], "./arcvet/testdata/fixes")...).CombinedOutput()
-			// This finding needs a directive from another package.
-			if err == nil || !strings.Contains(string(out), "r is borrowed, but is consumed") || strings.Count(string(out), "fixes.go:") != 10 {
+			out, err := exec.Command(command[0], append(command[1:], "./arcvet/testdata/fixes", "./arcvet/testdata/far")...).CombinedOutput()
+			// This finding needs a directive from another package, and so does far's silence.
+			if err == nil || !strings.Contains(string(out), "r is borrowed, but is consumed") || strings.Count(string(out), ".go:") != 10 {
 				t.Errorf("got %v, want failure with ten findings:\n%s", err, out)
 			}
 		})

@@ -50,7 +50,10 @@ func (f *function) assign(targets, sources []ast.Expr, at ast.Node) {
 
 // assignTuple handles "v, err := f()" and its like, where v owns nothing on failure.
 func (f *function) assignTuple(targets []ast.Expr, source ast.Expr, at ast.Node) {
-	views := f.tupleViews(source, len(targets))
+	var views []cell
+	for i := range targets {
+		views = append(views, f.viewsOf(source, i))
+	}
 	values := f.tuple(source, len(targets))
 	flag := targets[len(targets)-1]
 	guarded := !isBlank(flag) && isFlag(f.info.TypeOf(flag))
@@ -129,13 +132,13 @@ func (f *function) store(target ast.Expr, val value, at ast.Node) {
 // borrowed handle can be kept there.
 func (f *function) isLocalStore(p place) bool {
 	c := f.cell(p.root)
-	switch isParam := p.root.Kind() == types.ParamVar || p.root.Kind() == types.RecvVar; {
+	switch {
 	case !p.indirect:
 		return true
 	case is[*types.Pointer](p.root.Type()):
 		return !c.may(outer, unknown, shared)
 	default:
-		return !isParam
+		return !isParameter(p.root)
 	}
 }
 

@@ -104,7 +104,7 @@ func (f *function) call(call *ast.CallExpr, mode token.Token) []value {
 		s.sig, s.foreign = types.NewSignatureType(nil, nil, nil, nil, nil, false), true
 	}
 	f.identify(s)
-	defer f.passViews(s)()
+	defer f.passViews(s)
 	f.operands(s)
 	if f.checking {
 		f.touch(s)
@@ -131,7 +131,9 @@ func (f *function) identify(s *site) {
 	switch {
 	case s.lit != nil && f.checking:
 		s.summary, s.declared = f.literal(s.lit, f.outline, nil), f.info.TypeOf(s.lit).(*types.Signature)
-		s.foreign = s.summary == nil
+		if s.foreign = s.summary == nil; !s.foreign {
+			s.contract = contract{Waits: s.summary.contract.Waits, Signals: s.summary.contract.Signals}
+		}
 	case s.fn != nil:
 		if decl := f.decls[s.fn.Origin()]; decl != nil && f.checking {
 			s.summary = f.declared(decl)
@@ -294,7 +296,7 @@ func (f *function) builtin(call *ast.CallExpr) (val value) {
 			f.setViews(v, nil)
 		}
 	case "close":
-		f.summary.signals = true
+		f.contract.Signals = true
 	}
 	return val
 }

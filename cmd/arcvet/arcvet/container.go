@@ -24,7 +24,8 @@ func (f *function) readFrom(e ast.Expr, t types.Type, whole *types.Var) cell {
 	k := kind{whole: whole, from: p}
 	if p != nil && f.shapeOf(t) < pointer && p.tag != "-" && (len(p.steps) > 0 || types.IsInterface(p.root.Type())) {
 		i := slices.Index(f.params, p.root)
-		if p.object || p.root.Kind() == types.PackageVar || i >= 0 && !f.inferred && !f.contract.consumes(i-1) {
+		captured := i < 0 && isParameter(p.root) && f.shapeOf(p.root.Type()) >= pointer
+		if p.object || p.root.Kind() == types.PackageVar || captured || i >= 0 && !f.inferred && !f.contract.consumes(i-1) {
 			k.status, k.peer = borrowed, f.ownerOf(f.views(e))
 		}
 	}
@@ -66,6 +67,8 @@ func (f *function) mayTake(p *path, d demand) bool {
 	}
 }
 
+func isParameter(v *types.Var) bool { return v.Kind() == types.ParamVar || v.Kind() == types.RecvVar }
+
 func isCloser(name string) bool { return name == "Release" || name == "Close" }
 
 // takenOut reports whether the function changes the container of p after it reads p.
@@ -100,15 +103,17 @@ func (f *function) overwrite(p *path, t types.Type, at ast.Node) {
 			f.marked++
 		}
 	}
-	for _, c := range f.cells {
-		old, ok := c.find(full)
-		if !ok || len(p.steps) != len(old.from.steps) || !f.encloses(p, old.from) || !c.must(full) && (old.at != at || !f.everyTurn[at]) {
+	for v, c := range f.cells {
+		old, ok := c.find(full, borrowed)
+		if !ok || !f.encloses(p, old.from) || len(p.steps) != len(old.from.steps) {
 			continue
 		}
+		again := old.at == at // on the next turn of a loop
 		between := func(n ast.Node) bool {
-			return n != at && n != old.at && (old.at == at || n.End() > old.at.Pos() && n.Pos() < at.End())
+			return n != at && n != old.at && (again || n.End() > old.at.Pos() && n.Pos() < at.End())
 		}
-		if !f.did(spent, p, anywhere) && !f.did(changed, p, between) {
+		isFull := c.must(full) || again && f.everyTurn[at] || c.must(borrowed) && f.shapeOf(v.Type()) == handle && within(v.Pos(), f.node) && old.at.End() < at.Pos()
+		if isFull && !f.did(changed, p, between) && !f.did(spent, p, func(n ast.Node) bool { return again || n.Pos() < at.End() }) {
 			f.reportf(at, "this drops a handle that is in use since line %d, and still owns a count; Release or Move it first, or call Assign", f.line(old.at))
 		}
 	}
@@ -164,6 +169,9 @@ func (f *function) touchHandle(s *site, i int, p *path) {
 		f.releaseAt(p.then(step{index: s.Args[0]}, s.CallExpr), s)
 	case inPlace && (isCloser(name) || name == "Assign" || name == "Destroy"):
 		f.releaseAt(p, s)
+		if name != "Assign" {
+			f.mark(spent, p, s.CallExpr)
+		}
 	case name == "RetainN", !writes && !s.contract.Borrowed && libraryName(s.fn.Pkg()) != "weak" && f.returnsCount(s.sig):
 		f.mark(retained, p, s.exprs[i])
 	}
@@ -198,5 +206,8 @@ func (f *function) releaseAt(p *path, s *site) {
 // isRetained reports whether what p depends on gets another count before pos.
 func (f *function) isRetained(p possibility, pos token.Pos) bool {
 	before := func(at ast.Node) bool { return at.Pos() < pos }
+	if v := f.receiverOf(f.definition[p.peer], "Retain"); v != nil && f.cell(v).must(borrowed) && isParameter(v) {
+		return true // the caller has one
+	}
 	return f.did(retained, p.from, before) || p.peer != nil && f.did(retained, &path{root: p.peer}, before)
 }

@@ -34,7 +34,7 @@ func (*contract) AFact() {}
 func (k *contract) String() string {
 	var parts []string
 	for field, v := range reflect.ValueOf(*k).Fields() {
-		if !v.IsZero() {
+		if !v.IsZero() && (v.Kind() != reflect.Slice || v.Len() > 0) {
 			parts = append(parts, strings.TrimSuffix(fmt.Sprint(strings.ToLower(field.Name), " ", v), " true"))
 		}
 	}
@@ -121,9 +121,9 @@ func (c *checker) exportContracts() {
 			continue
 		}
 		if !c.checking { // what such a function stores, it may well drop again
-			k.Flows = append([]flow(nil), slices.DeleteFunc(k.Flows, func(w flow) bool { return w.Route != returned })...)
+			k = &contract{Consumes: k.Consumes, Borrowed: k.Borrowed, NoReturn: k.NoReturn, Flows: slices.DeleteFunc(k.Flows, func(w flow) bool { return w.Route != returned })}
 		}
-		if !reflect.ValueOf(*k).IsZero() {
+		if k.String() != "" {
 			c.pass.ExportObjectFact(fn, k)
 		}
 	}

@@ -1,6 +1,7 @@
 package arcvet
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -34,6 +35,7 @@ type flow struct {
 	Route          route
 	Memory         memory
 	Held, Detached bool
+	Field          string
 }
 
 // apply returns the views that escape when the operand has the views c.
@@ -44,8 +46,9 @@ func (w flow) apply(c cell) cell {
 	return c.each(func(p *possibility) {
 		if w.Memory == fragile {
 			p.memory = fragile
-		} else if w.Held || p.memory == ordinary {
-			p.held, p.field = true, nil
+		}
+		if w.Held || p.memory == ordinary {
+			p.held, p.field = true, w.Field
 		}
 	})
 }
@@ -70,57 +73,46 @@ func (f *function) flowsOf(call *ast.CallExpr, fn *types.Func) []flow {
 	return f.contractOf(fn).Flows
 }
 
-// passViews returns a function that lets the views in a call's operands escape. That
-// waits until the call has been evaluated, since the call may also take over their handles.
-func (f *function) passViews(s *site) (after func()) {
-	var escapes []func()
+// passViews lets the views in the operands of a call escape, once it has been evaluated.
+func (f *function) passViews(s *site) {
 	for i, e := range s.exprs {
 		c := f.operandViews(s.CallExpr, i)
-		if i == 0 && e == nil {
+		if e == nil {
 			e, c = s.Fun, f.views(s.Fun)
-		}
-		if len(c) == 0 || s.library && s.mode != token.ILLEGAL {
-			continue
 		}
 		if s.isDynamic() {
 			f.noteExposed(c)
 		}
-		switch s.mode {
-		case token.GO:
-			escapes = append(escapes, func() { f.escapeViews(c, escape{at: e, route: started, detached: !f.signals(s)}) })
-			continue
-		case token.DEFER:
-			escapes = append(escapes, func() { f.escapeViews(c, escape{at: e, route: delayed}) })
-			continue
-		}
-		for _, w := range f.flowsOf(s.CallExpr, s.fn) {
-			switch {
-			case w.From != i, w.Route == returned:
-			case w.Route == stored && w.To >= 0 && w.To < len(s.exprs):
-				escapes = append(escapes, func() { f.storeViews(f.pathOf(s.exprs[w.To]).then(step{field: mapKey}, e), w.apply(c), e, s.CallExpr) })
-			default:
-				escapes = append(escapes, func() { f.escapeViews(w.apply(c), escape{e, w.Route, -1, w.Detached}) })
+		switch {
+		case len(c) == 0, s.library && s.mode != token.ILLEGAL:
+		case s.mode == token.GO:
+			f.escapeViews(c, escape{at: e, route: started, detached: !s.isDynamic() && !s.contract.Signals})
+		case s.mode == token.DEFER:
+			f.escapeViews(c, escape{at: e, route: delayed})
+		default:
+			for _, w := range f.flowsOf(s.CallExpr, s.fn) {
+				if w.From == i && w.Route == stored && w.To >= 0 && w.To < len(s.exprs) {
+					f.storeViews(f.pathOf(s.exprs[w.To]), hidden, w.apply(c), e, s.CallExpr)
+				} else if w.From == i && w.Route != returned {
+					f.escapeViews(w.apply(c), escape{e, w.Route, -1, w.Detached})
+				}
 			}
-		}
-	}
-	return func() {
-		for _, escape := range escapes {
-			escape()
 		}
 	}
 }
 
 // assignViews puts the views c, which source has, in the target of the statement at.
 func (f *function) assignViews(target ast.Expr, c cell, source ast.Expr, at ast.Node) {
-	if v := f.variable(target); v != nil && within(v.Pos(), f.node) {
+	switch v := f.variable(target); {
+	case v != nil && within(v.Pos(), f.node):
 		f.setViews(v, c)
-		return
+	case v != nil:
+		f.escapeViews(c, escape{at: source, route: stored, to: -1})
+	case canPoint(f.info.TypeOf(target)):
+		f.storeViews(f.pathOf(target), "", c, source, at)
 	}
 	if e, ok := target.(*ast.IndexExpr); ok && is[*types.Map](f.info.TypeOf(e.X)) && isString(f.info.TypeOf(e.Index)) {
-		f.storeViews(f.pathOf(e.X).then(step{field: mapKey}, e), f.views(e.Index), e.Index, at)
-	}
-	if canPoint(f.info.TypeOf(target)) {
-		f.storeViews(f.pathOf(target), c, source, at)
+		f.storeViews(f.pathOf(e.X), hidden, f.views(e.Index), e.Index, at)
 	}
 }
 
@@ -134,8 +126,8 @@ func (f *function) setViews(v *types.Var, c cell) {
 	f.lastUse[f.auxiliaries[v]] = f.lastUse[v]
 }
 
-// storeViews puts the views c in the place p, which is not a local variable.
-func (f *function) storeViews(p *path, c cell, source ast.Expr, at ast.Node) {
+// storeViews puts the views c in the place p, which is not a local variable, or in a field of it.
+func (f *function) storeViews(p *path, field string, c cell, source ast.Expr, at ast.Node) {
 	if p == nil {
 		return
 	}
@@ -148,12 +140,11 @@ func (f *function) storeViews(p *path, c cell, source ast.Expr, at ast.Node) {
 		}
 		return
 	}
-	var field *types.Var
+	old, replaces := f.viewsIn(p.root), len(c) == 0 && field != hidden
 	if len(p.steps) > 0 {
-		field = p.steps[0].field
+		field = nameOf(p.steps[0].field)
 	}
-	old := f.viewsIn(p.root)
-	if len(c) == 0 && field != mapKey && slices.ContainsFunc(old, func(q possibility) bool { return q.held && (q.field == field || q.field == nil) }) {
+	if replaces && slices.ContainsFunc(old, func(q possibility) bool { return q.held && (q.field == field || q.field == "") }) {
 		f.loose[f.auxiliaries[p.root]] = true // a copy may be replacing the view
 	}
 	f.setViews(p.root, append(old, c.heldIn(field)...))
@@ -206,7 +197,7 @@ func (f *function) outlived(p possibility, verb verb, by ast.Expr) {
 	case verb == deferring:
 		f.reportEscape(p, "is valid only until the deferred Release of "+text(by))
 	case released:
-		f.reportEscape(p, "is valid only until the release at line "+f.lineText(by))
+		f.reportEscape(p, fmt.Sprint("is valid only until the release at line ", f.line(by)))
 	default:
 		f.reportEscape(p, "nothing makes the next owner of "+text(by)+" wait for that")
 	}
@@ -226,16 +217,16 @@ func (f *function) leaveViews() {
 				continue
 			}
 			isHandle := f.shapeOf(p.peer.Type()) == handle
-			switch w := (flow{from, e.to, e.route, p.memory, p.held, e.detached}); {
+			switch w := (flow{from, e.to, e.route, p.memory, p.held, e.detached, p.field}); {
 			case p.doubt, f.isRetained(p, f.node.End()) && p.memory != handleVariable:
-			case f.callback && p.memory == fragile && !isHandle:
+			case f.callback && p.memory == fragile:
 				f.reportEscape(p, "is valid only until the callback returns")
 			case e.detached && isHandle:
 				if f.cell(p.peer).must(borrowed) && (p.memory != fragile || !f.deinitWaits(p.peer)) {
 					f.reportEscape(p, p.peer.Name()+" is borrowed only until the function returns")
 				}
-			case p.memory >= fragile && !slices.Contains(f.flows, w):
-				f.flows = append(f.flows, w)
+			case p.memory >= fragile && !slices.Contains(f.contract.Flows, w):
+				f.contract.Flows = append(f.contract.Flows, w)
 			}
 		}
 	}
@@ -253,27 +244,24 @@ func (f *function) deinitWaits(v *types.Var) bool {
 	return deinit != nil && f.contractOf(deinit).Waits
 }
 
-// signals reports whether the callee may tell another goroutine that it has finished.
-func (f *function) signals(s *site) bool {
-	return s.isDynamic() || s.contract.Signals || s.summary != nil && s.summary.signals || s.fn != nil && s.fn.Name() == "Done"
-}
-
 // synchronize records whether a call may wait for other goroutines, or signal to them.
 func (f *function) synchronize(s *site) {
-	unknown := s.fn == nil && s.lit == nil
-	f.summary.signals = f.summary.signals || f.signals(s) && (unknown || !s.isDynamic())
+	name, v := calleeName(s.Fun).String(), f.variable(s.Fun)
+	isMethod := s.exprs[0] != nil
+	f.contract.Signals = f.contract.Signals || s.contract.Signals || s.fn == nil && s.lit == nil || isMethod && name == "Done" && s.sig.Results().Len() == 0
 	switch {
 	case s.mode == token.GO:
-	case unknown && types.TypeString(f.info.TypeOf(s.Fun), nil) != "context.CancelFunc", s.contract.Waits, s.summary != nil && s.summary.waits,
-		s.fn != nil && slices.Contains([]string{"Wait", "Stop", "Shutdown", "Join", "Acquire"}, s.fn.Name()) && s.declared.Recv() != nil,
-		s.fn != nil && inPackage(s.fn, "testing/synctest"):
+	case s.contract.Waits,
+		isMethod && slices.Contains([]string{"Wait", "Stop", "Shutdown", "Join", "Acquire"}, name),
+		s.fn != nil && (inPackage(s.fn, "testing/synctest", "runtime") || inPackage(s.fn, "io") && (name == "Copy" || name == "ReadAll")),
+		v != nil && v.Kind() == types.LocalVar && s.isDynamic() && v.Type().String() != "context.CancelFunc": // such as AfterFunc's stop
 		f.wait(s.CallExpr)
 	}
 }
 
 // wait records that the function waits at n, presumably for all that it has started or sent.
 func (f *function) wait(n ast.Node) {
-	f.waits, f.lastWait = true, max(f.lastWait, n.Pos())
+	f.contract.Waits, f.lastWait = true, max(f.lastWait, n.Pos())
 	if f.mode == token.DEFER {
 		f.deferredWait = max(f.deferredWait, n.Pos())
 		return

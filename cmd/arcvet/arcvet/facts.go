@@ -219,6 +219,9 @@ func (f *function) forget(target ast.Expr) {
 	}
 	if _, isVariable := ast.Unparen(target).(*ast.Ident); isVariable {
 		f.updateAll(func(p possibility) bool { return p.status != stale && f.dependsOn(p.from, s.root) }, func(p *possibility) {
+			if p.status == borrowed {
+				f.mark(spent, p.from, p.at)
+			}
 			if p.from = nil; p.status != view {
 				p.kind = kind{whole: p.whole, deferred: p.deferred}
 			}

@@ -42,11 +42,7 @@ func (f *function) suggestDefer(d *analysis.Diagnostic, v *types.Var, p possibil
 
 // suggestAssign offers to turn s into a call of v.Assign.
 func (f *function) suggestAssign(d *analysis.Diagnostic, v *types.Var, s *ast.AssignStmt) {
-	inUse := false
-	for _, c := range f.cells {
-		inUse = inUse || slices.ContainsFunc(c, func(p possibility) bool { return p.peer == v })
-	}
-	if !inUse && !f.exposed[v] && f.isSurelyOwned(v) && f.isFresh(s.Rhs[0]) {
+	if !f.peers[v] && !f.exposed[v] && f.isSurelyOwned(v) && f.isFresh(s.Rhs[0]) {
 		suggest(d, "Call Assign", edit(s.Lhs[0].End(), s.Rhs[0].Pos(), ".Assign("), edit(s.End(), s.End(), ")"))
 	}
 }

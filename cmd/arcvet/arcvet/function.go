@@ -24,9 +24,8 @@ type summary struct {
 	// Which results are sometimes owned, and which are sometimes not.
 	owns, lends map[int]bool
 
-	flows          []flow
-	waits, signals bool // for, and to, other goroutines
-	changes        bool // it may take a handle out of a container
+	contract contract
+	changes  bool // it may take a handle out of a container
 }
 
 // A function is the interpreter of one body.
@@ -39,7 +38,6 @@ type function struct {
 	node     ast.Node
 	body     *ast.BlockStmt
 	sig      *types.Signature
-	contract contract
 	inferred bool         // the body, not a contract, says what becomes of parameters and results
 	callback bool         // it is lent an object by a weak reference
 	params   []*types.Var // the receiver or nil, and then the parameters
@@ -56,7 +54,6 @@ type function struct {
 	temps   map[tempKey]*types.Var
 	sources map[*types.Var]ast.Expr // of the temporaries
 	pending []*types.Var            // the temporaries of the statements under way
-	offered map[*types.Var]bool     // temporaries that a select sends
 	peers   map[*types.Var]bool     // variables that another may depend on
 	exposed map[*types.Var]bool     // variables that other code may rely on, so that no fix may release them
 	loose   map[*types.Var]bool     // variables that are emptied piecemeal, so that no one path can be blamed
@@ -84,14 +81,10 @@ func (c *checker) declared(decl *ast.FuncDecl) *summary {
 		return s
 	}
 	k := c.contractOf(fn)
-	f := &function{outline: c.survey(decl), node: decl, body: decl.Body, sig: fn.Signature(), contract: *k, inferred: c.onlyGo[fn]}
+	f := &function{outline: c.survey(decl), node: decl, body: decl.Body, sig: fn.Signature(), summary: summary{contract: *k}, inferred: c.onlyGo[fn]}
 	s := c.follow(f)
-	slices.SortFunc(s.flows, func(a, b flow) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-	k.Flows, k.Lends = s.flows, f.contract.Lends
-	if !c.checking {
-		return s
-	}
-	k.Waits, k.Signals, k.Unsure = s.waits, s.signals, f.contract.Unsure
+	*k = s.contract
+	slices.SortFunc(k.Flows, func(a, b flow) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	for i, v := range f.params {
 		if s.misused[v] {
 			k.Takes = append(k.Takes, i)
@@ -124,7 +117,7 @@ func (c *checker) follow(f *function) *summary {
 	c.summaries[f.node] = nil
 	f.checker = c
 	f.tests, f.temps, f.sources = map[string]*test{}, map[tempKey]*types.Var{}, map[*types.Var]ast.Expr{}
-	for _, set := range []*map[*types.Var]bool{&f.gave, &f.filled, &f.misused, &f.offered, &f.peers, &f.exposed, &f.loose, &f.fickle, &f.spread} {
+	for _, set := range []*map[*types.Var]bool{&f.gave, &f.filled, &f.misused, &f.peers, &f.exposed, &f.loose, &f.fickle, &f.spread} {
 		*set = map[*types.Var]bool{}
 	}
 	f.took, f.owns, f.lends = map[*types.Var]demand{}, map[int]bool{}, map[int]bool{}
@@ -133,7 +126,7 @@ func (c *checker) follow(f *function) *summary {
 	f.auxiliaries, f.escapes = map[any]*types.Var{}, map[escape]*escape{}
 	f.params = slices.AppendSeq([]*types.Var{f.sig.Recv()}, f.sig.Params().Variables())
 	if err := f.settle(); err != nil {
-		f.flows, f.contract.Unsure = nil, true
+		f.contract.Flows, f.contract.Unsure = nil, true
 		f.found = []analysis.Diagnostic{{Pos: f.node.Pos(), Message: "arcvet gave up on this function, which is not checked: " + err.Error()}}
 	}
 	if c.checking {
@@ -171,7 +164,7 @@ func (f *function) round() bool {
 	before := learnt()
 	f.state, f.exit = state{cells: map[*types.Var]cell{}}, state{}
 	f.forward, f.found, f.unsettled = map[types.Object]state{}, nil, false
-	f.flows, f.deferredWait, f.contract.Lends, f.contract.Unsure = nil, token.NoPos, false, false
+	f.contract.Flows, f.deferredWait, f.contract.Lends, f.contract.Unsure = nil, token.NoPos, false, false
 	clear(f.misused)
 	f.enter()
 	f.statements(f.body.List)
@@ -227,28 +220,32 @@ func isPredicate(sig *types.Signature) bool {
 
 func (f *function) returnStmt(s *ast.ReturnStmt) {
 	results := f.sig.Results()
-	values, views, exprs := make([]value, results.Len()), make([]cell, results.Len()), slices.Clone(s.Results)
+	values := make([]value, results.Len())
 	switch {
 	case len(s.Results) == 0:
 		for i := range values {
-			exprs = append(exprs, &ast.Ident{NamePos: s.Pos(), Name: results.At(i).Name()})
-			views[i], values[i] = f.viewsIn(results.At(i)), f.read(results.At(i), exprs[i])
+			values[i] = f.read(results.At(i), &ast.Ident{NamePos: s.Pos(), Name: results.At(i).Name()})
 		}
 	case len(s.Results) < len(values):
-		views, values = f.tupleViews(s.Results[0], len(values)), f.tuple(s.Results[0], len(values))
+		values = f.tuple(s.Results[0], len(values))
 	default:
 		for i, e := range s.Results {
 			if _, bare := e.(*ast.Ident); !bare || !isFlag(f.info.TypeOf(e)) {
-				views[i], values[i] = f.views(e), f.expr(e)
+				values[i] = f.expr(e)
 			}
 		}
 	}
 	for i, v := range values {
 		f.result(i, v, s)
 	}
-	for i, c := range views {
-		if len(c) > 0 && canPoint(results.At(i).Type()) {
-			f.escapeViews(c, escape{at: exprs[min(i, len(exprs)-1)], route: returned, to: i})
+	for i := range values {
+		var e ast.Expr = &ast.Ident{NamePos: s.Pos(), Name: results.At(i).Name()}
+		views := f.viewsIn(results.At(i))
+		if n := min(i, len(s.Results)-1); n >= 0 {
+			e, views = s.Results[n], f.viewsOf(s.Results[n], i-n)
+		}
+		if canPoint(results.At(i).Type()) {
+			f.escapeViews(views, escape{at: e, route: returned, to: i})
 		}
 	}
 	f.leaveViews()
@@ -285,7 +282,7 @@ func (f *function) result(i int, val value, s *ast.ReturnStmt) {
 	switch {
 	case f.contract.Borrowed:
 		f.borrow(val)
-	case shape == plain, shape == collection, f.inferred && !ours:
+	case shape == plain, f.inferred && !ours:
 		f.escape(val)
 	default:
 		f.give(val, returning)

@@ -174,11 +174,12 @@ func (f *function) updateCopied(v *types.Var, change func(*possibility)) {
 // give hands the counts of val to a new owner.
 func (f *function) give(val value, verb verb) {
 	for _, o := range val {
-		if o.address || f.shapeOf(o.v.Type()) == collection {
+		shape := f.shapeOf(o.v.Type())
+		if o.address || shape == collection && verb != returning {
 			f.escape(value{o})
 			continue
 		}
-		if f.shapeOf(o.v.Type()) == pointer { // which may be handed on any number of times
+		if shape >= pointer { // which may be handed on any number of times
 			if f.cell(o.v).may(borrowed) {
 				f.demand(demand{o, verb})
 			}

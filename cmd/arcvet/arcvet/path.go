@@ -90,6 +90,8 @@ func (f *function) pathOfCall(call *ast.CallExpr) *path {
 		s.index = call.Args[0]
 	}
 	switch owner := f.shapeOf(deref(s.of)) == handle; {
+	case isReader(fn) && inPackage(fn, "context"): // which never gives a value up
+		return &path{root: f.auxiliary(call, call.Pos()), steps: []step{s}, object: true}
 	case owner && fn.Name() == "Get":
 		s.index = nil
 	case !isReader(fn) && (!owner || !f.contractOf(fn).Borrowed):
@@ -130,15 +132,14 @@ func (p *path) covers(q *path) bool {
 // encloses reports whether q is sure to be p, or a part of p.
 func (f *function) encloses(p, q *path) bool {
 	return p.covers(q) && slices.EqualFunc(p.steps, q.steps[:len(p.steps)], func(a, b step) bool {
-		return a.index == nil || b.index != nil && f.testOf("", a.index).exact && f.testOf("", a.index) == f.testOf("", b.index)
+		simple := f.variable(a.index) != nil || f.info.Types[a.index].Value != nil
+		return a.index == nil || b.index != nil && simple && f.variable(a.index) == f.variable(b.index) && text(a.index) == text(b.index)
 	})
 }
 
 // dependsOn reports whether an assignment to v makes p lead somewhere else.
 func (f *function) dependsOn(p *path, v *types.Var) bool {
-	return p != nil && (p.root == v || slices.ContainsFunc(p.steps, func(s step) bool {
-		return s.index != nil && f.testOf("", s.index).reads(v)
-	}))
+	return p != nil && (p.root == v || slices.ContainsFunc(p.steps, func(s step) bool { return f.variable(s.index) == v }))
 }
 
 // An action is something that a function does to a path, on any of its branches.
@@ -153,8 +154,8 @@ const (
 // A mark records one action.
 type mark struct {
 	*path
-	at      ast.Node
-	anytime bool // it is deferred or in a function literal, so its position tells nothing
+	at, in   ast.Node // where it is, and in which function or literal
+	deferred bool
 }
 
 type markKey struct {
@@ -169,16 +170,15 @@ func (f *function) mark(a action, p *path, at ast.Node) {
 	}
 	key := markKey{a, p.root}
 	if !slices.ContainsFunc(f.marks[key], func(m mark) bool { return m.at == at && m.covers(p) }) {
-		f.marks[key] = append(f.marks[key], mark{p, at, f.mode == token.DEFER || !within(p.root.Pos(), f.node) && f.isLiteral()})
+		f.marks[key] = append(f.marks[key], mark{p, at, f.node, f.mode == token.DEFER})
 		f.marked++
 	}
 }
 
 // did reports whether the function acts on p, or on what holds p, at a place that matches.
+// Any place does if the action is deferred, or in another function literal.
 func (f *function) did(a action, p *path, match func(at ast.Node) bool) bool {
 	return p != nil && slices.ContainsFunc(f.marks[markKey{a, p.root}], func(m mark) bool {
-		return m.covers(p) && (a != retained || f.encloses(m.path, p)) && (m.anytime || match(m.at))
+		return m.covers(p) && (a != retained || f.encloses(m.path, p)) && (m.deferred || m.in != f.node || match(m.at))
 	})
 }
-
-func anywhere(ast.Node) bool { return true }

@@ -99,5 +99,5 @@ func (f *function) elementViews(x ast.Expr, t types.Type, isKey bool) cell {
 	} else if isKey || is[*types.Signature](f.info.TypeOf(x)) {
 		return nil
 	}
-	return f.loadViews(f.views(x), nil, t)
+	return f.loadViews(f.views(x), "", t)
 }

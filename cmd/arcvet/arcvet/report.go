@@ -1,6 +1,7 @@
 package arcvet
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -28,8 +29,6 @@ func (f *function) reportf(at ast.Node, format string, args ...any) *analysis.Di
 }
 
 func (f *function) line(n ast.Node) int { return f.pass.Fset.Position(n.Pos()).Line }
-
-func (f *function) lineText(n ast.Node) string { return fmt.Sprint(f.line(n)) }
 
 // use reports an operand that has been released. Since a nil handle may be passed
 // about, that must hold on every path, unless the use reaches into the object.
@@ -111,8 +110,9 @@ func (f *function) reportBorrowed(d demand, p possibility) {
 	case moving:
 		f.reportf(d.expr, "%s is borrowed, but is moved; write %s%s", name, copied, orDeclare)
 	default:
-		if f.shapeOf(d.v.Type()) == pointer {
-			f.reportf(d.expr, `%s holds a borrowed handle, but is %s; Retain the handle, or tag its field arc:"-"`, name, d.verb)
+		if f.shapeOf(d.v.Type()) >= pointer {
+			f.reportf(d.expr, `%s holds a borrowed handle, but is %s; Retain the handle where it is put in%s`, name, d.verb,
+				cmp.Or(orDeclare, `, or tag its field arc:"-"`))
 			return
 		}
 		if read, ok := p.at.(ast.Expr); ok && f.mayHaveEnded(read, d.expr) {
@@ -148,7 +148,7 @@ func (f *function) reportTwice(d demand, p possibility) {
 func (f *function) reportLeak(v *types.Var, p possibility, at ast.Node) {
 	release := v.Name() + ".Release()"
 	switch shape := f.shapeOf(v.Type()); {
-	case f.offered[v]:
+	case f.offers[f.sources[v]]:
 		f.reportf(f.sources[v], "%s is evaluated even if another case is chosen, and then leaks; "+
 			"send a variable, and release it in the other cases", text(f.sources[v]))
 		return

@@ -55,9 +55,9 @@ type kind struct {
 
 	// The rest describes a view.
 	memory memory
-	held   bool       // the value is not the view itself, but holds it
-	field  *types.Var // where it holds it, if that is a known field
-	escape *escape    // where the view has gone, if it has left the function's variables
+	held   bool    // the value is not the view itself, but holds it
+	field  string  // the field that holds it; "" for an element, or if that is not known
+	escape *escape // where the view has gone, if it has left the function's variables
 }
 
 // A possibility is what a variable holds on the paths where facts are true.

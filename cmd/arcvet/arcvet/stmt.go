@@ -54,7 +54,7 @@ func (f *function) stmt(s ast.Stmt, label types.Object) {
 		f.assigned(s.X, nil)
 	case *ast.SendStmt:
 		f.expr(s.Chan)
-		f.send(s, f.views(s.Value), f.expr(s.Value))
+		f.send(s, f.expr(s.Value))
 	case *ast.GoStmt:
 		f.call(s.Call, token.GO)
 	case *ast.DeferStmt:
@@ -74,17 +74,17 @@ func (f *function) stmt(s ast.Stmt, label types.Object) {
 	f.pending = f.pending[:mark]
 }
 
-func (f *function) send(s *ast.SendStmt, views cell, val value) {
+func (f *function) send(s *ast.SendStmt, val value) {
 	if t := f.info.TypeOf(s.Value); isBool(t) || types.Identical(t, types.NewStruct(nil, nil)) {
 		f.wait(s) // for a goroutine to take the signal
 	}
-	f.summary.signals = true
-	defer f.escapeViews(views, escape{at: s.Value, route: sent})
+	f.contract.Signals = true
 	if t := elem(f.info.TypeOf(s.Chan)); f.shapeOf(t) == handle || f.shapeOf(t) == record {
 		f.give(val, sending)
 	} else {
 		f.escape(val)
 	}
+	f.escapeViews(f.views(s.Value), escape{at: s.Value, route: sent})
 }
 
 func (f *function) ifStmt(s *ast.IfStmt) {
@@ -297,9 +297,6 @@ func (f *function) selectStmt(s *ast.SelectStmt, t *target) {
 		if send, ok := clause.(*ast.CommClause).Comm.(*ast.SendStmt); ok {
 			f.expr(send.Chan)
 			offers[i] = f.expr(send.Value)
-			for _, o := range offers[i] {
-				f.offered[o.v] = f.temporary(o.v)
-			}
 		}
 	}
 	entry := f.state
@@ -308,7 +305,7 @@ func (f *function) selectStmt(s *ast.SelectStmt, t *target) {
 		clause := clause.(*ast.CommClause)
 		f.switchedCase(clause.Comm)
 		if send, ok := clause.Comm.(*ast.SendStmt); ok {
-			f.send(send, f.views(send.Value), offers[i])
+			f.send(send, offers[i])
 		} else if !f.isTimeout(clause.Comm) {
 			f.stmt(clause.Comm, nil)
 		}

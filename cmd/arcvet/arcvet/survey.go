@@ -99,7 +99,7 @@ func (c *checker) survey(root ast.Node) *outline {
 			tested(n.List...)
 		case *ast.CommClause:
 			if send, ok := n.Comm.(*ast.SendStmt); ok {
-				ast.Inspect(send.Value, func(n ast.Node) bool { e, _ := n.(ast.Expr); o.offers[e] = true; return true })
+				ast.Inspect(send.Value, func(n ast.Node) bool { e, _ := n.(ast.Expr); o.offers[e] = e != nil; return true })
 			}
 		case *ast.BranchStmt:
 			o.jumps = o.jumps || n.Tok == token.GOTO

@@ -33,6 +33,11 @@ func (f *function) contents(v *types.Var, val value, at ast.Node) (c cell) {
 			f.spread[o.v] = true
 			f.update(o.v, func(p *possibility) { p.copied = p.status == owned })
 		}
+		for _, p := range from {
+			if !f.temporary(o.v) || f.shapeOf(v.Type()) != handle { // where it goes from there is not followed
+				f.mark(spent, p.from, p.at)
+			}
+		}
 		c = append(c, from...)
 	}
 	if len(c) == 0 {

@@ -19,8 +19,8 @@ const (
 	inParameter                  // a part of what that points to
 )
 
-// mapKey stands for the field in which a map holds its keys.
-var mapKey = new(types.Var)
+// hidden stands for a field that the function cannot read, such as the keys of a map.
+const hidden = "_"
 
 // views returns the views that the value of e is, or holds. It changes nothing.
 func (f *function) views(e ast.Expr) (c cell) {
@@ -36,16 +36,16 @@ func (f *function) views(e ast.Expr) (c cell) {
 	case *ast.CompositeLit:
 		for i, element := range e.Elts {
 			element, field, _ := f.elementOf(e, i, element)
-			c = append(c, f.views(element).heldIn(field)...)
+			c = append(c, f.views(element).heldIn(nameOf(field))...)
 		}
 	case *ast.SelectorExpr:
 		if sel := f.info.Selections[e]; sel != nil && sel.Kind() == types.MethodVal {
-			return f.receiverViews(e).heldIn(nil)
+			return f.receiverViews(e).heldIn("")
 		} else if sel != nil && sel.Kind() == types.FieldVal && (f.pathOf(e) == nil || f.pathOf(e).tag != "-" || f.shapeOf(t) == plain) {
-			return f.loadViews(f.views(e.X), sel.Obj().(*types.Var), t)
+			return f.loadViews(f.views(e.X), e.Sel.Name, t)
 		}
 	case *ast.IndexExpr:
-		return f.loadViews(f.views(e.X), nil, t)
+		return f.loadViews(f.views(e.X), "", t)
 	case *ast.SliceExpr:
 		if is[*types.Array](f.info.TypeOf(e.X)) {
 			return f.addressViews(e.X)
@@ -95,17 +95,24 @@ func (f *function) captures(lit *ast.FuncLit) (c cell) {
 			})...).merged()
 		}
 	}
-	return c.heldIn(nil)
+	return c.heldIn("")
 }
 
-// heldIn returns the views of a value that holds c in a field, or in elements if that is nil.
-func (c cell) heldIn(field *types.Var) cell {
+// heldIn returns the views of a value that holds c in a field, or in elements if that is "".
+func (c cell) heldIn(field string) cell {
 	return c.each(func(p *possibility) { p.held, p.field = true, field })
+}
+
+func nameOf(field *types.Var) string {
+	if field == nil {
+		return ""
+	}
+	return field.Name()
 }
 
 // loadViews returns the views in a field or an element, of type t, of a value whose views are c.
 // A pointer that is read from an object is no view of it, but a handle lives by the object.
-func (f *function) loadViews(c cell, field *types.Var, t types.Type) cell {
+func (f *function) loadViews(c cell, field string, t types.Type) cell {
 	shape := f.shapeOf(t)
 	return c.where(func(p possibility) bool {
 		return p.held && p.field == field && canPoint(t) || !p.held && shape != plain && shape != pointer
@@ -114,7 +121,7 @@ func (f *function) loadViews(c cell, field *types.Var, t types.Type) cell {
 			p.memory = handleCopy
 		}
 		isView := is[*types.Basic](t) || is[*types.Slice](t) && !canPoint(elem(t)) || is[*types.Pointer](t) && isRecycled(elem(t))
-		p.held, p.field = p.held && (p.memory == ordinary || !isView && shape != handle), nil
+		p.held, p.field = p.held && (p.memory == ordinary || !isView && shape != handle), ""
 	})
 }
 
@@ -159,7 +166,7 @@ func (f *function) receiverViews(e *ast.SelectorExpr) cell {
 	case is[*types.Pointer](wanted) && !is[*types.Pointer](t):
 		return f.addressViews(e.X)
 	case !is[*types.Pointer](wanted) && is[*types.Pointer](t):
-		return f.loadViews(f.views(e.X), mapKey, wanted)
+		return f.loadViews(f.views(e.X), hidden, wanted)
 	}
 	return f.views(e.X)
 }
@@ -176,7 +183,7 @@ func (f *function) operandViews(call *ast.CallExpr, i int) cell {
 		for _, arg := range call.Args[i-1:] {
 			c = append(c, f.views(arg)...)
 		}
-		return c.heldIn(nil)
+		return c.heldIn("")
 	}
 	return f.views(call.Args[i-1])
 }
@@ -233,14 +240,14 @@ func (f *function) libraryViews(call *ast.CallExpr, fn *types.Func) (c cell) {
 		}
 		return owners.each(func(p *possibility) { p.memory, p.from = memoryOf(t), from })
 	case k.Borrowed && len(k.Consumes) == 0:
-		return f.loadViews(owners, nil, t)
+		return f.loadViews(owners, "", t)
 	case name == "Move", name == "Retain":
 		return f.operandViews(call, first).where(func(p possibility) bool { return p.held && p.memory != handleCopy })
 	}
 	for _, i := range k.Consumes {
 		c = append(c, f.operandViews(call, i+1).where(func(p possibility) bool { return p.memory != handleCopy })...)
 	}
-	return c.heldIn(mapKey)
+	return c.heldIn(hidden)
 }
 
 // memoryOf returns the memory that a pointer of type t to an object refers to.
@@ -282,16 +289,13 @@ func readsAll(t types.Type) bool {
 	return is[*types.Signature](t) || is[*types.Slice](t) || slices.ContainsFunc([]string{"Read", "Write"}, func(name string) bool { return hasMethod(t, name) })
 }
 
-// tupleViews returns the views in each of the n values of e.
-func (f *function) tupleViews(e ast.Expr, n int) []cell {
-	views := make([]cell, n)
-	views[0] = f.views(e)
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
-		for i := 1; i < n; i++ {
-			if canPoint(f.info.TypeOf(e).(*types.Tuple).At(i).Type()) {
-				views[i] = f.resultViews(call, i)
-			}
-		}
+// viewsOf returns the views in value i of e, which may have several.
+func (f *function) viewsOf(e ast.Expr, i int) cell {
+	if i == 0 {
+		return f.views(e)
 	}
-	return views
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && canPoint(f.info.TypeOf(e).(*types.Tuple).At(i).Type()) {
+		return f.resultViews(call, i)
+	}
+	return nil
 }

@@ -247,3 +247,22 @@ func dictionary(r Ref) Ref {
 	value, _ := d.At("b")
 	return value.Retain()
 }
+
+func releasedLater(p *Pool, m map[int]Ref) {
+	var dead []Ref
+	old := p.Cur
+	old.Get().N++
+	dead = append(dead, old)
+	p.Cur = New()
+	releaseAll(dead...)
+	m[len(m)] = New()
+	m[len(m)] = New()
+}
+
+func takenInClosure(p *Pool) (r Ref) {
+	func() {
+		r = p.Cur
+		p.Cur = Ref{}
+	}()
+	return r
+}

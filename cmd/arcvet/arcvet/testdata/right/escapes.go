@@ -267,3 +267,20 @@ func deinitWaits() {
 	defer r.Release()
 	go r.Get().loop()
 }
+
+func callerHoldsIt(c ConnRef) *Conn {
+	own := c.Retain()
+	defer own.Release()
+	return own.Get()
+}
+
+func waitsForThePipe(w io.Writer) {
+	b := Fill()
+	defer b.Release()
+	out, in := io.Pipe()
+	go func() {
+		_, err := in.Write(b.Get().Data())
+		in.CloseWithError(err)
+	}()
+	_, _ = io.Copy(w, out)
+}

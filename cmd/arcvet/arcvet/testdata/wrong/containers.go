@@ -119,3 +119,27 @@ func dictionaries(lent cow.Dictionary[string, Ref], r Ref, v heapobject.AnyValue
 	value, _ := d.At("b")
 	return value // want `value is borrowed, but is returned`
 }
+
+func snapshot(p *Pool) (all []Ref) {
+	for _, r := range p.ByName {
+		all = append(all, r)
+	}
+	return all // want `all holds a borrowed handle, but is returned`
+}
+
+func handler(p *Pool, request interface{ Context() context.Context }) func() {
+	return func() {
+		a, b := p.Cur, request.Context().Value("a").(Ref)
+		a.Release() // want `a is borrowed, but is released`
+		b.Release() // want `b is borrowed, but is released`
+	}
+}
+
+func replacesWhatItFound(p *Pool) {
+	if _, ok := p.ByName["a"]; ok {
+		p.ByName["a"] = New() // want `this drops a handle`
+	}
+	old := p.Cur
+	p.Cur = New() // want `this drops a handle`
+	Use(old)
+}

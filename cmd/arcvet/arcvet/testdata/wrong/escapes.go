@@ -235,3 +235,31 @@ func outOfWith(w weak.Ref[Conn], bytes weak.Unowned[heapobject.Bytes], ch chan *
 	bytes.With(func(b *heapobject.Bytes) { data = b.Data() }) // want `is stored`
 	return kept, data
 }
+
+func intoFieldFromWith(w weak.Ref[Conn], p *Pool) *Conn {
+	var kept *Conn
+	w.With(func(c *Conn) { kept, p.Data = c, c.ID[:] }) // want `c is stored` `c.ID\[:\] is stored`
+	w.Borrow(func(c ConnRef) { p.Hook = c.Get().Tick }) // want `is valid only until the callback returns`
+	return kept
+}
+
+func parse(data []byte) (message, error) { return message{body: data[1:]}, nil }
+
+func fieldOfResult() (string, []byte) {
+	b := Fill()
+	defer b.Release()
+	m, _ := parse(b.Get().Data())
+	return m.name, m.body // want `m.body is returned`
+}
+
+func returnedWithClose() ([]byte, error) {
+	b := Fill()
+	data := b.Get().Data()
+	return data, b.Close() // want `data is returned after its handle was released`
+}
+
+func throughAny() *Conn {
+	a := heapobject.ToAny[io.Reader](Dial())
+	defer a.Release()
+	return a.Get().(*Conn) // want `is returned`
+}

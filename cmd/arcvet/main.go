@@ -1,9 +1,9 @@
 // Arcvet reports ownership mistakes in programs that use swiftrt's handles.
 //
-// Usage:
+// After "go get -tool" of this package:
 //
-//	arcvet [-fix] packages
-//	go vet -vettool=$(which arcvet) packages
+//	go tool arcvet [-fix] packages
+//	go vet -vettool="$(go tool -n arcvet)" packages
 //
 // The rules and directives are in docs/arcvet.md.
 package main

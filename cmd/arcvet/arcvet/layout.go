@@ -5,6 +5,7 @@ import (
 	"iter"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // This file repeats the rules of internal/layout, whose package comment gives them, for
@@ -28,7 +29,14 @@ var rules = map[string]rule{
 	"value": noTag, "property": noTag, "wrapped": noTag, "elements": elements, "storage": elements, "ref": untagged,
 }
 
-func tagOf(s *types.Struct, field int) string { return reflect.StructTag(s.Tag(field)).Get("arc") }
+// tagOf returns the arc tag of a field, or all of its tags if that is malformed.
+func tagOf(s *types.Struct, field int) string {
+	tag, ok := reflect.StructTag(s.Tag(field)).Lookup("arc")
+	if !ok && strings.Contains(" "+s.Tag(field), " arc:") {
+		return s.Tag(field)
+	}
+	return tag
+}
 
 // A position is a type, with the rule that applies where it stands.
 type position struct {
@@ -39,8 +47,9 @@ type position struct {
 // A part is a position within a value, with the way to it.
 type part struct {
 	position
-	fields []*types.Var
-	tag    string // of the field that it is, if it is one
+	fields  []*types.Var
+	tag     string // of the field that it is, if it is one
+	generic bool   // that is a field of a generic struct, whose tag may be meant for other type arguments
 }
 
 // parts yields p and every position that it leads to.
@@ -58,13 +67,15 @@ func (p position) parts() iter.Seq[part] {
 func (p part) inner() (found []part) {
 	add := func(t types.Type, r rule) { found = append(found, part{position: position{t, r}, fields: p.fields}) }
 	if s, ok := p.Underlying().(*types.Struct); ok {
+		named, _ := types.Unalias(p.Type).(*types.Named)
+		isGeneric := named != nil && named.TypeArgs().Len() > 0
 		for i := range s.NumFields() {
 			r := rules[tagOf(s, i)]
 			if p.rule == whole && i == superclass(s) {
 				r = whole
 			}
 			if r != ignoredTag {
-				found = append(found, part{position{s.Field(i).Type(), r}, append(slices.Clip(p.fields), s.Field(i)), tagOf(s, i)})
+				found = append(found, part{position{s.Field(i).Type(), r}, append(slices.Clip(p.fields), s.Field(i)), tagOf(s, i), isGeneric})
 			}
 		}
 	}
@@ -118,26 +129,32 @@ func (p position) holdsHandles() bool {
 func (p position) isClosed() bool {
 	named, ok := types.Unalias(p.Type).(*types.Named)
 	return ok && p.rule == ownedTag && inPackage(named.Obj(), "sync", "sync/atomic", "container/list", "container/ring") &&
-		couldHideHandles(named, false, map[types.Type]bool{})
+		couldHideHandles(named, true)
 }
 
 // couldHideHandles reports whether a t has room for handles that no tag on it reaches.
-func couldHideHandles(t types.Type, inStruct bool, seen map[types.Type]bool) bool {
-	if seen[t] {
-		return false
+// Unless strict is set, only a handle's own type counts as room.
+func couldHideHandles(t types.Type, strict bool) bool {
+	seen := map[types.Type]bool{}
+	var search func(t types.Type, inStruct bool) bool
+	search = func(t types.Type, inStruct bool) bool {
+		if seen[t] {
+			return false
+		}
+		switch seen[t] = true; u := t.Underlying().(type) {
+		case *types.Struct:
+			return isWord(t) || strict && (t.String() == "sync.Map" || t.String() == "sync.Pool") ||
+				slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return search(f.Type(), true) })
+		case *types.Interface:
+			return strict && isInterface(t) && (!inStruct || u.NumMethods() == 0)
+		case *types.Signature, *types.Basic:
+			return strict && !inStruct && canPoint(u) && !isString(u)
+		case *types.Map:
+			return search(u.Key(), inStruct) || search(u.Elem(), inStruct)
+		}
+		return elem(t) != nil && search(elem(t), inStruct)
 	}
-	switch seen[t] = true; u := t.Underlying().(type) {
-	case *types.Struct:
-		return isWord(t) || t.String() == "sync.Map" || t.String() == "sync.Pool" ||
-			slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return couldHideHandles(f.Type(), true, seen) })
-	case *types.Interface:
-		return isInterface(t) && (!inStruct || u.NumMethods() == 0)
-	case *types.Signature, *types.Basic:
-		return !inStruct && canPoint(u) && !isString(u)
-	case *types.Map:
-		return couldHideHandles(u.Key(), inStruct, seen) || couldHideHandles(u.Elem(), inStruct, seen)
-	}
-	return elem(t) != nil && couldHideHandles(elem(t), inStruct, seen)
+	return search(t, false)
 }
 
 // fault says why the runtime refuses the layout of p, or returns "".
@@ -145,9 +162,9 @@ func (p part) fault() string {
 	m, isMap := p.Underlying().(*types.Map)
 	switch _, known := rules[p.tag]; {
 	case !known:
-		return `has the tag arc:"` + p.tag + `"; write arc:"owned" or arc:"-"`
+		return "has the unknown tag " + p.tag + `; write arc:"owned" or arc:"-"`
 	case p.isClosed(), isMap && p.rule == ownedTag && position{m.Key(), behind}.holdsHandles(),
-		p.tag == "owned" && !p.holdsHandles() && couldHideHandles(p.Type, false, map[types.Type]bool{}):
+		p.tag == "owned" && !p.holdsHandles() && couldHideHandles(p.Type, !p.generic):
 		return `can hold handles that arc:"owned" does not reach; keep them in tagged slices or map values, or release them in Deinit`
 	case elem(p.Type) == nil, is[*types.Array](p.Type), !p.holdsHandles():
 	case is[*types.Chan](p.Type):

@@ -54,10 +54,11 @@ type (
 	byPointer struct{ *base }       // want `byPointer embeds \*base`
 	neverRuns struct{ part simple } // want `neverRuns.part holds a plain simple, whose Deinit would never run`
 	tags      struct {
-		list   []Ref          // want `tags.list is an untagged container of handles, which the runtime refuses`
-		byName map[string]Ref // want `tags.byName is an untagged container`
-		typo   []Ref          `arc:"own"`   // want `tags.typo has the tag arc:"own"`
-		queue  chan Ref       `arc:"owned"` // want `tags.queue is a channel`
+		list     []Ref          // want `tags.list is an untagged container of handles, which the runtime refuses`
+		byName   map[string]Ref // want `tags.byName is an untagged container`
+		typo     []Ref          `arc:"own"`   // want `tags.typo has the unknown tag own`
+		unquoted Ref            `arc:owned`   // want `tags.unquoted has the unknown tag arc:owned`
+		queue    chan Ref       `arc:"owned"` // want `tags.queue is a channel`
 	}
 	value      struct{ list []Ref } // want `value.list is an untagged container`
 	bag[T any] struct{ items []T }

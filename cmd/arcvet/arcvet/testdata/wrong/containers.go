@@ -143,3 +143,16 @@ func replacesWhatItFound(p *Pool) {
 	p.Cur = New() // want `this drops a handle`
 	Use(old)
 }
+
+func casts(v heapobject.AnyValue, r Ref) {
+	if inside, ok := heapobject.Cast[Ref](v); ok {
+		defer inside.Release() // want `inside is borrowed, but is released`
+	}
+	if same, ok := heapobject.BorrowAs[Item](r); ok {
+		same.Release() // want `same is borrowed, but is released`
+	}
+	own := New()
+	cast, _ := heapobject.BorrowAs[Item](own)
+	own.Release()
+	cast.Get() // want `cast is used after the count that it borrows`
+}

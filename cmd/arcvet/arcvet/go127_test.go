@@ -1,6 +1,16 @@
 //go:build go1.27
 
-package right
+package arcvet_test
+
+import (
+	"go/ast"
+	"testing"
+)
+
+// The program is a string, since the gofmt of Go 1.26 cannot parse it.
+func TestGo127(t *testing.T) {
+	act := load(t, testdata+"classes")[0]
+	file := parse(t, act.Package.Fset, "p.go", `package p
 
 import (
 	. "github.com/swiftrt/swiftrt/cmd/arcvet/arcvet/testdata/store"
@@ -23,4 +33,14 @@ func genericMethods(r Ref) {
 	bound(New())
 }
 
+type subItem struct{ Item }
+
 func promotedFields() heapobject.Ref[subItem] { return heapobject.New(subItem{N: 1, Next: New()}) }
+
+func wrong(r Ref) heapobject.Ref[subItem] { return heapobject.New(subItem{Next: r}) }
+`)
+	found := recheck(t, act, []*ast.File{file})
+	if len(found) != 1 || found[0].Pos < file.Decls[len(file.Decls)-1].Pos() {
+		t.Errorf("got %v, want one finding in the last function", found)
+	}
+}

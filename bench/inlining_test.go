@@ -23,7 +23,7 @@ func TestInlining(t *testing.T) {
 	}
 	want := map[string][]string{
 		"main.strong":   nil,
-		"main.element":  {"cow.(*Array", "object.Destroy"},
+		"main.element":  {"cow.(*Array"},
 		"main.embedded": {"refcount.(*Counts).releaseSlow", "refcount.(*Counts).retainSlow"},
 		"main.loads":    {"object.(*Header).newOwner", "object.Unowned.Load", "object.Weak.loadSlow"},
 		"main.create":   {"heapobject.admit", "object.AllocObject"},

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
@@ -63,21 +64,24 @@ func (a Array[T]) At(i int) T {
 //arc:consumes v
 func (a *Array[T]) Set(i int, v T) {
 	inline.Body(func() {
-		s := (*storage[T])(a.s.UniquePayload())
-		if s == nil || uint(i) >= uint(len(s.elements)) || s.dynamic {
-			s = a.setSlow(i, v)
-		}
-		if s.trivial {
+		if s := (*storage[T])(a.s.UniquePayload()); s != nil && s.trivial && uint(i) < uint(len(s.elements)) {
 			s.elements[i] = v
 		} else {
-			v, s.elements[i] = s.elements[i], v
-			object.Destroy(s.kind.Witnesses, v)
+			a.setSlow(i, v)
 		}
 	})
 }
 
-// setSlow returns the storage that Set is to write to.
-func (a *Array[T]) setSlow(i int, v T) *storage[T] { return a.accept(&v, 0, func() { a.At(i) }) }
+//arc:consumes v
+func (a *Array[T]) setSlow(i int, v T) {
+	s := (*storage[T])(a.s.UniquePayload())
+	if s == nil || s.dynamic || uint(i) >= uint(len(s.elements)) {
+		s = a.accept(&v, 0, func() { a.At(i) })
+	}
+	if v, s.elements[i] = s.elements[i], v; !s.trivial {
+		object.Destroy(s.kind.Witnesses, v)
+	}
+}
 
 // Modify lends element i to f to change in place, like passing &a[i] as inout. If
 // f uses the array, that use or the end of Modify panics with [ErrOverlap].
@@ -109,14 +113,22 @@ func (a *Array[T]) exclusively(f func()) {
 //arc:consumes v
 func (a *Array[T]) Append(v T) {
 	inline.Body(func() {
-		s := (*storage[T])(a.s.UniquePayload())
-		if s == nil || len(s.elements) == cap(s.elements) || s.dynamic {
-			s = a.accept(new(v), 1, nil)
+		if s := (*storage[T])(a.s.UniquePayload()); s != nil && !s.dynamic {
+			if n := len(s.elements); n < cap(s.elements) {
+				s.elements = s.elements[:n+1]
+				s.elements[n] = v
+				return
+			}
 		}
-		n := len(s.elements)
-		s.elements = s.elements[:n+1]
-		s.elements[n] = v
+		a.appendSlow(v)
 	})
+}
+
+//arc:consumes v
+//go:noinline
+func (a *Array[T]) appendSlow(v T) {
+	s := a.accept(&v, 1, nil)
+	s.elements = append(s.elements, v)
 }
 
 // Insert consumes v and puts it before element i, or at the end if i is Len.
@@ -144,7 +156,8 @@ func (a *Array[T]) Remove(i int) T {
 }
 
 // Reserve makes the storage unique, with room for n more elements. It returns
-// alloc.ErrSize or alloc.ErrOutOfMemory if n is negative or cannot fit in memory.
+// alloc.ErrSize if n is negative or too large for any machine, and [alloc.ErrOutOfMemory],
+// whose comment says what cannot be reported, if it is too large for this one.
 func (a *Array[T]) Reserve(n int) error {
 	if err := a.checkRoom(n); err != nil {
 		return err
@@ -162,35 +175,58 @@ func (a Array[T]) checkRoom(n int) error {
 // own, so as in Swift it does not see writes that are made during it.
 func (a Array[T]) All() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		a.hold(func(elements []T) {
-			for i, v := range elements {
-				if !yield(i, v) {
-					return
-				}
+		held, elements, needsDefer := a.hold()
+		if needsDefer {
+			yieldAll(held, elements, yield)
+			return
+		}
+		for i, v := range elements {
+			if !yield(i, v) {
+				break
 			}
-		})
+		}
+		held.Release(object.ReleaseSlow)
 	}
 }
 
 // Values is All without the indexes.
 func (a Array[T]) Values() iter.Seq[T] {
 	return func(yield func(T) bool) {
-		a.hold(func(elements []T) {
-			for _, v := range elements {
-				if !yield(v) {
-					return
-				}
+		held, elements, needsDefer := a.hold()
+		if needsDefer {
+			yieldValues(held, elements, yield)
+			return
+		}
+		for _, v := range elements {
+			if !yield(v) {
+				break
 			}
-		})
+		}
+		held.Release(object.ReleaseSlow)
 	}
 }
 
-// hold lends the elements to f. It keeps the defer out of the iterators, so that
-// they inline, and the body of the user's loop with them.
-func (a Array[T]) hold(f func([]T)) {
-	held := a.Retain()
-	defer held.Release()
-	f(held.elements())
+// hold retains the storage for a loop, and reports whether its release must be deferred.
+//
+// A defer keeps the compiler from inlining the loop's body, which is three quarters of
+// ArraySum. Without one, a panic in the body leaves the count behind. That cannot be seen if
+// the elements own nothing and package inspect is not looking: the next write copies, and
+// the collector takes the storage.
+func (a Array[T]) hold() (held object.Strong, elements []T, needsDefer bool) {
+	s := (*storage[T])(readable(a.s, storageFault))
+	return a.s.Retain(retainSlow), s.elements, !s.trivial || hooks.Adopting()
+}
+
+func yieldAll[T any](held object.Strong, elements []T, yield func(int, T) bool) {
+	defer held.Release(object.ReleaseSlow)
+	for i := 0; i < len(elements) && yield(i, elements[i]); i++ {
+	}
+}
+
+func yieldValues[T any](held object.Strong, elements []T, yield func(T) bool) {
+	defer held.Release(object.ReleaseSlow)
+	for i := 0; i < len(elements) && yield(elements[i]); i++ {
+	}
 }
 
 // Retain returns an owned copy of the array, in constant time.

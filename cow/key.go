@@ -3,11 +3,6 @@ package cow
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
-	"hash/maphash"
-	"math"
-	"math/bits"
-	"math/rand/v2"
 	"reflect"
 	"unsafe"
 
@@ -151,7 +146,7 @@ func (k *keyType) hashPlain(key unsafe.Pointer) (hash uint64) {
 	for _, part := range k.plain {
 		switch p := unsafe.Add(key, part.offset); part.kind {
 		case memoryPart:
-			hash = mixMemory(hash, part.memory(p))
+			hash = mixMemory(hash, p, part.size)
 		case stringPart:
 			hash = mix(hash, hashString(*(*string)(p)))
 		case floatPart:
@@ -188,52 +183,6 @@ func (part plainPart) float(p unsafe.Pointer) float64 {
 		return float64(*(*float32)(p))
 	}
 	return *(*float64)(p)
-}
-
-// Hashes differ from one process to the next, so that no one can prepare keys that collide.
-var (
-	seed     = maphash.MakeSeed()
-	wordSeed = maphash.Comparable(seed, 0)
-)
-
-// mix returns the hash of word, after others whose hash is given. Each round multiplies,
-// and folds the high half of the product into the low.
-func mix(hash, word uint64) uint64 {
-	high, low := bits.Mul64(hash^word^wordSeed, 0x9e3779b97f4a7c15)
-	high, low = bits.Mul64(high^low, 0xd6e8feb86659fd93)
-	return high ^ low
-}
-
-func mixMemory(hash uint64, memory []byte) uint64 {
-	if len(memory) > 32 {
-		return mix(hash, maphash.Bytes(seed, memory))
-	}
-	for ; len(memory) >= 8; memory = memory[8:] {
-		hash = mix(hash, binary.LittleEndian.Uint64(memory))
-	}
-	if len(memory) == 0 {
-		return hash
-	}
-	var rest uint64
-	for _, b := range memory {
-		rest = rest<<8 | uint64(b)
-	}
-	return mix(hash, rest)
-}
-
-// wordAt reads eight bytes, which need not be aligned.
-func wordAt(p unsafe.Pointer) uint64 { return binary.LittleEndian.Uint64((*[8]byte)(p)[:]) }
-
-func hashString(s string) uint64 { return maphash.Comparable(seed, s) }
-
-func hashFloat(f float64) uint64 {
-	switch {
-	case f == 0: // or -0
-		return 0
-	case math.IsNaN(f): // each is a key of its own
-		return rand.Uint64()
-	}
-	return math.Float64bits(f)
 }
 
 // isStrongHandle reports whether t is a heapobject.Ref or a heapobject.Any.

@@ -48,6 +48,8 @@ const (
 	maxPooledBytes = 1 << maxPooledShift
 )
 
+const minGrownBytes = 128
+
 // A kind is what all arrays of one element type share.
 type kind[T any] struct {
 	*object.Witnesses                                                 // of an element
@@ -125,13 +127,15 @@ func element(s object.Strong, i int, static any, fault func(object.Strong, int, 
 // accept is writable for a call that consumes *v, which it releases if it panics.
 // check, if not nil, panics if the call's index is out of range.
 func (a *Array[T]) accept(v *T, extra int, check func()) (s *storage[T]) {
-	w := object.ElementWitnessesFor[T]()
-	object.Admit(w, v)
-	defer func() {
-		if s == nil {
-			object.Discard(w, *v)
-		}
-	}()
+	if old := (*storage[T])(a.s.PayloadOr(noStorage)); !old.trivial {
+		w := object.ElementWitnessesFor[T]()
+		object.Admit(w, v)
+		defer func() {
+			if s == nil {
+				object.Discard(w, *v)
+			}
+		}()
+	}
 	if check != nil {
 		check()
 	}
@@ -149,6 +153,9 @@ func (a *Array[T]) writable(extra int) *storage[T] {
 	switch {
 	case extra > capacity-n:
 		capacity = max(n+extra, capacity+min(capacity, math.MaxInt-capacity))
+		if n > 0 { // an array that has grown once is likely to grow again
+			capacity = max(capacity, minGrownBytes/max(int(unsafe.Sizeof(*new(T))), 1))
+		}
 	case unique:
 		return old
 	default:

@@ -97,11 +97,13 @@ func (t *table[K, V]) reindex(keys *keyType) {
 func (t *table[K, V]) find(k *K) (position int, hash uint32) {
 	// The sizes are constants, so each K keeps only the cases that it can meet.
 	keys, slots := t.index.keys, t.index.slots
-	isWord := unsafe.Sizeof(*k) == 8 && keys.isMemory
-	isString := unsafe.Sizeof(*k) == unsafe.Sizeof("") && keys.isString
+	size := unsafe.Sizeof(*k)
+	isSmall, isString := size <= maxSmall && keys.isMemory, size == unsafe.Sizeof("") && keys.isString
+	var first, last uint64
 	switch {
-	case isWord:
-		hash = uint32(mix(0, wordAt(unsafe.Pointer(k))))
+	case isSmall:
+		first, last = smallWords(unsafe.Pointer(k), size)
+		hash = uint32(mixSmall(0, first, last, size))
 	case isString:
 		hash = uint32(hashString(*(*string)(unsafe.Pointer(k))))
 	default:
@@ -117,8 +119,9 @@ func (t *table[K, V]) find(k *K) (position int, hash uint32) {
 		}
 		var equal bool
 		switch other := &t.elements[s.entry-1].Key; {
-		case isWord:
-			equal = wordAt(unsafe.Pointer(k)) == wordAt(unsafe.Pointer(other))
+		case isSmall:
+			otherFirst, otherLast := smallWords(unsafe.Pointer(other), size)
+			equal = first == otherFirst && last == otherLast
 		case isString:
 			equal = *(*string)(unsafe.Pointer(k)) == *(*string)(unsafe.Pointer(other))
 		default:

@@ -42,7 +42,8 @@ func (c Computed[T]) Get() T {
 //
 //arc:consumes v
 func (c Computed[T]) Set(v T) {
-	if admit(&v) {
+	if !isTrivial((*Stored[T])(nil)) {
+		admit(&v)
 		defer drop(&v)
 	}
 	c.needSetter()

@@ -49,7 +49,8 @@ func (l *Lazy[S, T]) initSlow(self S) {
 //
 //arc:consumes v
 func (l *Lazy[S, T]) Set(v T) {
-	if admit(&v) {
+	if !isTrivial((*Stored[T])(nil)) {
+		admit(&v)
 		defer drop(&v) // the old value by then
 	}
 	v, l.hasValue = l.storage.swap(v), true

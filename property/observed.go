@@ -22,8 +22,9 @@ type Observers[S, T any] struct {
 //arc:consumes v
 func (o *Observers[S, T]) set(self S, storage *Stored[T], inherited *Computed[T], v T) {
 	var old T
-	counted := admit(&v)
+	counted := !isTrivial((*Stored[T])(nil))
 	if counted {
+		admit(&v)
 		defer drop(&v) // the new value outlives the observers, even if they replace it
 		defer drop(&old)
 	}

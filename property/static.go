@@ -3,6 +3,7 @@ package property
 import (
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/once"
 )
 
@@ -28,9 +29,10 @@ func Static[T any](initial func() T) *Global[T] { return (*Global[T])(once.NewLa
 //
 //	g.Storage()           // initialise now, as for a global in main.swift
 //	g.Storage().Set(f())  // g = f(), where the initialiser must run before f
-func (g *Global[T]) Storage() *Stored[T] {
+func (g *Global[T]) Storage() (s *Stored[T]) {
 	// A Stored[T] is a struct of one T, and so has the same layout.
-	return (*Stored[T])(unsafe.Pointer((*once.Lazy[T])(g).Addr()))
+	inline.Body(func() { s = (*Stored[T])(unsafe.Pointer((*once.Lazy[T])(g).Addr())) })
+	return s
 }
 
 // Get is [Stored.Get]: the result is owned.
@@ -41,14 +43,15 @@ func (g *Global[T]) Get() T { return g.Storage().Get() }
 //
 //arc:consumes v
 func (g *Global[T]) Set(v T) {
-	if admit(&v) {
+	if !isTrivial((*Stored[T])(nil)) {
+		admit(&v)
 		defer drop(&v) // the old value by then, unless the initialiser fails or the access is refused
 	}
 	v = g.Storage().swap(v)
 }
 
 // Modify is [Stored.Modify]: f borrows the value.
-func (g *Global[T]) Modify(f func(*T)) { g.Storage().Modify(f) }
+func (g *Global[T]) Modify(f func(*T)) { inline.Part(func() { g.Storage().Modify(f) }) }
 
 // Read is [Stored.Read]: f borrows the value.
 func (g *Global[T]) Read(f func(*T)) { g.Storage().Read(f) }

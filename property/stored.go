@@ -25,9 +25,14 @@ func MakeStored[T any](v T) Stored[T] {
 }
 
 // Get returns an owned copy of the value.
-func (s *Stored[T]) Get() T {
-	exclusivity.Check(s, exclusivity.Read)
-	return copyOf(s.value)
+func (s *Stored[T]) Get() (v T) {
+	inline.Part(func() {
+		exclusivity.Check(s, exclusivity.Read)
+		if v = s.value; !isTrivial((*Stored[T])(nil)) {
+			v = copyOf(v)
+		}
+	})
+	return v
 }
 
 // Set consumes v and stores it. It releases the old value last, after the access,
@@ -35,20 +40,29 @@ func (s *Stored[T]) Get() T {
 //
 //arc:consumes v
 func (s *Stored[T]) Set(v T) {
-	if admit(&v) {
+	if !isTrivial((*Stored[T])(nil)) {
+		admit(&v)
 		defer drop(&v) // the old value by then, unless the access is refused
 	}
 	v = s.swap(v)
 }
 
 // swap stores v, and returns the old value. It neither retains nor releases.
-func (s *Stored[T]) swap(v T) T {
-	exclusivity.Check(s, exclusivity.Modify)
-	if hooks.Checking() {
-		s.announce(func() { s.value, v = v, s.value })
-	} else {
-		s.value, v = v, s.value
-	}
+func (s *Stored[T]) swap(v T) (old T) {
+	inline.Part(func() {
+		exclusivity.Check(s, exclusivity.Modify)
+		if hooks.Checking() {
+			old = s.swapSlow(v)
+		} else {
+			old, s.value = s.value, v
+		}
+	})
+	return old
+}
+
+func (s *Stored[T]) swapSlow(v T) T {
+	defer s.announce()()
+	s.value, v = v, s.value
 	return v
 }
 
@@ -57,11 +71,16 @@ func (s *Stored[T]) swap(v T) T {
 func (s *Stored[T]) Modify(f func(*T)) {
 	inline.Body(func() {
 		if hooks.Checking() {
-			s.announce(func() { exclusivity.With(s, exclusivity.Modify, onStored(f)) })
+			s.modifySlow(f)
 		} else {
 			exclusivity.With(s, exclusivity.Modify, onStored(f))
 		}
 	})
+}
+
+func (s *Stored[T]) modifySlow(f func(*T)) {
+	defer s.announce()()
+	exclusivity.With(s, exclusivity.Modify, onStored(f))
 }
 
 // Read lends f the value in place, with no copy, and f must not change it. Until f
@@ -73,7 +92,6 @@ func (s *Stored[T]) Read(f func(*T)) { exclusivity.With(s, exclusivity.Read, onS
 func onStored[T any](f func(*T)) func(*Stored[T]) { return *(*func(*Stored[T]))(unsafe.Pointer(&f)) }
 
 // announce tells the leak check of a write, from which it learns what a static holds.
-func (s *Stored[T]) announce(write func()) {
-	defer hooks.Statics.Changing(uintptr(unsafe.Pointer(s)), unsafe.Sizeof(*s))()
-	write()
+func (s *Stored[T]) announce() (changed func()) {
+	return hooks.Statics.Changing(uintptr(unsafe.Pointer(s)), unsafe.Sizeof(*s))
 }

@@ -2,28 +2,36 @@ package property
 
 import (
 	"reflect"
+	"unsafe"
 
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
-// admit comes first in a call that consumes *v. It refuses what an array would as an
-// element. It reports whether a T can hold anything to retain or release.
-func admit[T any](v *T) (counted bool) {
-	w := object.ElementWitnessesFor[T]()
-	if !w.Trivial {
-		object.Admit(w, v)
+// isTrivial reports whether the Stored that static points to is known to hold nothing to
+// retain, release or refuse. It is not generic, so that it inlines.
+func isTrivial(static any) bool {
+	w := object.KnownWitnesses(static)
+	return w != nil && w.Trivial
+}
+
+// admit comes first in a call that consumes *v. It refuses what an array would as an element.
+func admit[T any](v *T) {
+	if w := object.WitnessesFor[Stored[T]](); !w.Direct {
+		object.Admit(object.ElementWitnessesFor[T](), v)
 	}
-	return !w.Trivial
 }
 
 // copyOf returns an owned copy of a property's value. Unlike heapobject.Copy it does not
 // check the value again, and so never reads a plain map that others may be writing.
 func copyOf[T any](v T) T {
-	w := object.WitnessesFor[T]()
-	if w.Trivial || (w.Err != nil || w.Dynamic) && onlyPoints(reflect.TypeOf(v)) {
+	if w := object.WitnessesFor[Stored[T]](); w.Direct {
+		object.RetainWords(&w.Layout, unsafe.Pointer(&v), 1)
 		return v
 	}
-	return object.Copy(w, v)
+	if onlyPoints(reflect.TypeOf(v)) {
+		return v
+	}
+	return object.Copy(object.WitnessesFor[T](), v) // a static may have a Deinit
 }
 
 // onlyPoints reports whether t is a pointer or a channel, or a container of them. A static
@@ -57,7 +65,7 @@ func move[T any](p *T) (v T) {
 //
 //arc:consumes v
 func writeBack[T any](v T, f func(*T), set func(consumed T)) {
-	if !object.ElementWitnessesFor[T]().Trivial {
+	if !isTrivial((*Stored[T])(nil)) {
 		defer drop(&v)
 	}
 	f(&v)

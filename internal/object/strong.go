@@ -100,8 +100,11 @@ func IsUniqueSlow(s Strong) bool {
 // UniquePayload returns the payload's address if s is plainly the only strong
 // reference. If it returns nil, IsUnique has the answer.
 func (s Strong) UniquePayload() unsafe.Pointer {
-	if h := (*Header)(s.h); h != nil && h.loadTag() == uint32(s.token)&^first && h.word().Load() == countword.Initial {
-		return h.Payload()
+	if s.h != nil {
+		// One test asks both whether the tag matches, and whether the counts are those of a new object.
+		if uint64(atomic.LoadUint32(&(*Header)(s.h).tag)^uint32(s.token)&^first)|(atomic.LoadUint64((*uint64)(s.h))^countword.Initial) == 0 {
+			return unsafe.Add(s.h, HeaderSize)
+		}
 	}
 	return nil
 }

@@ -1,6 +1,6 @@
 // Arcvet reports ownership mistakes in programs that use swiftrt's handles.
 //
-// After "go get -tool" of this package:
+// With a tool line for this package in go.mod:
 //
 //	go tool arcvet [-fix] packages
 //	go vet -vettool="$(go tool -n arcvet)" packages

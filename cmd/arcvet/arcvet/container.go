@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // piece reads a field, an element, the target of a pointer or the contents of an interface.
@@ -53,7 +54,7 @@ func (f *function) mayTake(p *path, d demand) bool {
 	}
 	// A signature cannot say that an interface or a slice hands over what it holds, and
 	// to release every element is how a container is closed.
-	whole := slices.ContainsFunc(p.steps, func(s step) bool { return f.counters[f.variable(s.index)] })
+	each := slices.ContainsFunc(p.steps, func(s step) bool { return f.counters[f.variable(s.index)] })
 	switch root := p.root.Type(); {
 	case f.shapeOf(d.v.Type()) != handle, p.root.Kind() == types.RecvVar && is[*types.Struct](root):
 		return true
@@ -61,9 +62,9 @@ func (f *function) mayTake(p *path, d demand) bool {
 		return len(p.steps) == 0 || p.steps[0].index == nil
 	case d.verb == releasing, d.verb == deferring:
 		decl, _ := f.node.(*ast.FuncDecl)
-		return whole || decl != nil && isCloser(decl.Name.Name)
+		return each || decl != nil && isCloser(decl.Name.Name)
 	default:
-		return whole && p.root.Kind() == types.ParamVar && f.shapeOf(root) == collection
+		return each && p.root.Kind() == types.ParamVar && f.shapeOf(root) == collection
 	}
 }
 
@@ -105,19 +106,28 @@ func (f *function) overwrite(p *path, t types.Type, at ast.Node) {
 	}
 	for v, c := range f.cells {
 		old, ok := c.find(full, borrowed)
-		if !ok || !f.encloses(p, old.from) || len(p.steps) != len(old.from.steps) {
-			continue
-		}
-		again := old.at == at // on the next turn of a loop
-		between := func(n ast.Node) bool {
-			return n != at && n != old.at && (again || n.End() > old.at.Pos() && n.Pos() < at.End())
-		}
-		isFull := c.must(full) || again && f.everyTurn[at] || c.must(borrowed) && f.shapeOf(v.Type()) == handle && within(v.Pos(), f.node) && old.at.End() < at.Pos()
-		if isFull && !f.did(changed, p, between) && !f.did(spent, p, func(n ast.Node) bool { return again || n.Pos() < at.End() }) {
-			f.reportf(at, "this drops a handle that is in use since line %d, and still owns a count; Release or Move it first, or call Assign", f.line(old.at))
+		if ok && f.encloses(p, old.from) && len(p.steps) == len(old.from.steps) && f.isStillFull(v, old, at) {
+			f.reportf(at, "this drops a handle that is in use since line %d, and still owns a count; "+
+				"Release or Move it first, or call Assign", f.line(old.at))
 		}
 	}
 	f.forgetFull(p)
+}
+
+// isStillFull reports whether the handle that v saw in a place is sure to own a count there at the write.
+func (f *function) isStillFull(v *types.Var, seen possibility, write ast.Node) bool {
+	again := seen.at == write // on the next turn of a loop
+	earlier := func(n ast.Node) bool { return again || n.Pos() < write.End() }
+	between := func(n ast.Node) bool {
+		return n != write && n != seen.at && earlier(n) && (again || n.End() > seen.at.Pos())
+	}
+	if f.did(changed, seen.from, between) || f.did(spent, seen.from, earlier) {
+		return false
+	}
+	if f.cell(v).must(borrowed) {
+		return f.shapeOf(v.Type()) == handle && within(v.Pos(), f.node) && seen.at.End() < write.Pos()
+	}
+	return f.cell(v).must(full) || again && f.everyTurn[write]
 }
 
 // noteFull records that there is a handle at p.
@@ -141,16 +151,16 @@ func (f *function) touch(s *site) {
 	for i, e := range s.exprs {
 		p, t := f.pathOf(e), f.info.TypeOf(e)
 		switch {
-		case p == nil, s.prints(), s.fn != nil && isReader(s.fn), s.contract.consumes(i - 1):
+		case p == nil, i == 0 && s.fn == nil, s.prints(), s.fn != nil && isReader(s.fn), s.contract.consumes(i - 1):
 		case !s.library && f.shapeOf(t) == handle:
 			if s.mode != token.GO && (s.isDynamic() || slices.Contains(s.contract.Retains, i)) {
 				f.mark(retained, p, e)
 			}
 		case s.library && (f.shapeOf(deref(t)) == handle || f.shapeOf(deref(t)) == record):
 			f.touchHandle(s, i, p)
-		case is[*types.Basic](t), i == 0 && s.fn != nil && inPackage(s.fn, "sync") && len(f.info.Selections[f.methodOf(s.CallExpr)].Index()) > 1:
+		case is[*types.Basic](t), i == 0 && strings.HasSuffix(strings.ToLower(s.fn.Name()), "lock"):
 		case s.summary == nil || s.summary.changes:
-			f.changes = f.changes || !is[*types.Signature](t) && (s.summary != nil || f.shapeOf(t) != plain || i == 0 && len(s.Args) > 0)
+			f.changes = f.changes || s.summary != nil || f.shapeOf(t) != plain || i == 0 && len(s.Args) > 0 // as in list.Remove(e)
 			f.mark(changed, p, s.CallExpr)
 		}
 	}

@@ -173,15 +173,22 @@ func (f *function) escapeViews(c cell, e escape) {
 	if len(c) > 0 && f.escapes[e] == nil {
 		f.escapes[e] = &e
 	}
-	c = f.live(c).where(func(p possibility) bool {
-		return p.memory != ordinary && (p.memory != handleCopy || e.route == started || e.route == timed || e.route == delayed && !p.held)
-	}).each(func(p *possibility) { p.escape = f.escapes[e] })
+	c = f.live(c).where(e.endangers).each(func(p *possibility) { p.escape = f.escapes[e] })
 	if p, ok := c.find(stale); ok && p.memory == fragile {
 		f.reportf(e.at, "%s is %s after its handle was released at line %d; copy what is needed first", text(e.at), e.route, f.line(p.at))
 	}
 	if c = c.where(func(p possibility) bool { return p.status == view }); len(c) > 0 {
 		f.put(f.auxiliary(e, token.NoPos), c)
 	}
+}
+
+// endangers reports whether it matters that the view p escapes. A copy of a handle that
+// is returned, stored or sent is a question of who owns its count.
+func (e escape) endangers(p possibility) bool {
+	if p.memory == handleCopy {
+		return e.route == started || e.route == timed || e.route == delayed && !p.held
+	}
+	return p.memory != ordinary && (p.memory < parameter || e.route != delayed)
 }
 
 // outlived checks the escaped view p when by gives up the count of its handle.

@@ -21,8 +21,14 @@ import (
 	"github.com/swiftrt/swiftrt/internal/testutil/verdicts"
 )
 
+var loaded = map[string][]*checker.Action{}
+
 // load analyses the packages and their tests, and returns the result for each package.
 func load(t *testing.T, patterns ...string) []*checker.Action {
+	key := strings.Join(patterns, " ")
+	if loaded[key] != nil {
+		return loaded[key]
+	}
 	pkgs, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax, Dir: root(t), Tests: true}, patterns...)
 	if err != nil || packages.PrintErrors(pkgs) > 0 {
 		t.Fatal("cannot load ", patterns, err)
@@ -31,6 +37,7 @@ func load(t *testing.T, patterns ...string) []*checker.Action {
 	if err != nil {
 		t.Fatal(err)
 	}
+	loaded[key] = graph.Roots
 	return graph.Roots
 }
 
@@ -135,7 +142,7 @@ func TestPrograms(t *testing.T) {
 		}
 	})
 	t.Run("deletions", func(t *testing.T) {
-		examples := slices.DeleteFunc(roots, func(act *checker.Action) bool { return !strings.Contains(act.Package.PkgPath, "/examples/") })
+		examples := slices.DeleteFunc(slices.Clone(roots), func(act *checker.Action) bool { return !strings.Contains(act.Package.PkgPath, "/examples/") })
 		caught, missed := deleteReleases(t, examples)
 		total := caught + len(missed)
 		t.Logf("caught %d of %d deletions; missed %q", caught, total, missed)
@@ -147,11 +154,13 @@ func TestPrograms(t *testing.T) {
 
 // The work is measured in bytes allocated, which do not depend on the machine's load.
 func TestLongFunctions(t *testing.T) {
-	act := load(t, testdata+"fixes")[0]
+	act := load(t, testdata+"classes")[0]
 	for name, step := range map[string]string{
 		"branches":  "if n == # { r.Release() } else if n > # { r.Assign(New()) }",
 		"variables": "v#, err := Open(``); if err != nil { return }; defer v#.Release()",
 		"flags":     "var v# Ref; f# := n > #; if f# { v# = New() }; if f# { v#.Release() }",
+		"fields":    "p.Cur.Assign(New()); if n == # { p.ByName[`#`] = p.Cur.Retain() }; p.Conn.Get().Tick(); p.Data = p.Data[1:]",
+		"escapes":   "if c := Dial(); n == # { go c.Get().Tick(); <-c.Get().Quit; c.Release() } else { c.Release() }",
 		"loops":     "for range n { for i := range n { v := New(); if i == # { v.Release(); continue }; r.Assign(v) } }",
 	} {
 		work := func(steps int) float64 {
@@ -160,8 +169,8 @@ func TestLongFunctions(t *testing.T) {
 				fmt.Fprintln(&body, strings.ReplaceAll(step, "#", fmt.Sprint(i)))
 			}
 			file := parse(t, act.Package.Fset, "long.go", fmt.Sprintf(
-				"package fixes; import . %s; func long(n int) { r := New(); defer r.Release()\n%sNew() }",
-				act.Package.Syntax[0].Imports[2].Path.Value, &body))
+				"package fixes; import . %s; func long(n int, p *Pool) { r := New(); defer r.Release()\n%sNew() }",
+				act.Package.Syntax[0].Imports[1].Path.Value, &body))
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			found := recheck(t, act, []*ast.File{file})
@@ -231,7 +240,7 @@ func TestVerdicts(t *testing.T) {
 
 // A value that moves one variable further on each turn takes a round for each variable.
 func TestGivingUp(t *testing.T) {
-	act := load(t, testdata+"fixes")[0]
+	act := load(t, testdata+"classes")[0]
 	var body strings.Builder
 	for i := 40; i > 0; i-- {
 		fmt.Fprintf(&body, "v%d = v%d\n", i, i-1)
@@ -242,9 +251,25 @@ func TestGivingUp(t *testing.T) {
 	}
 	file := parse(t, act.Package.Fset, "long.go", fmt.Sprintf(
 		"package fixes; import . %s; func long(r Ref) { var %s Ref; for { %s v0 = r } }; func short() { New() }",
-		act.Package.Syntax[0].Imports[2].Path.Value, strings.Join(names, ", "), &body))
+		act.Package.Syntax[0].Imports[1].Path.Value, strings.Join(names, ", "), &body))
 	found := recheck(t, act, []*ast.File{file})
 	if len(found) != 2 || !strings.Contains(found[0].Message, "gave up") || !strings.Contains(found[1].Message, "the result of New()") {
 		t.Errorf("got %v, want a notice for one function and a leak in the other", found)
+	}
+}
+
+// Each call of these chains has two ways to look at the one before it.
+func TestLongExpressions(t *testing.T) {
+	act := load(t, testdata+"classes")[0]
+	file := parse(t, act.Package.Fset, "long.go", fmt.Sprintf(`package fixes; import . %s; import %q
+		type box struct{ inner *box }
+		func (b *box) wrap(n int) *box { if n > 0 { return b }; return &box{b} }
+		func chain(b *box) *box { return b%s }
+		func nest() Ref { return %sRef{}%s }
+		func leak() { New() }`,
+		act.Package.Syntax[0].Imports[1].Path.Value, "github.com/swiftrt/swiftrt/heapobject",
+		strings.Repeat(".wrap(1)", 100), strings.Repeat("heapobject.New(Item{Next: ", 100), strings.Repeat("})", 100)))
+	if found := recheck(t, act, []*ast.File{file}); len(found) != 1 {
+		t.Errorf("got %v, want only the leak", found)
 	}
 }

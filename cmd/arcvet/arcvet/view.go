@@ -204,12 +204,17 @@ func (f *function) resultViews(call *ast.CallExpr, i int) (c cell) {
 	if fn != nil && libraryName(fn.Pkg()) != "" {
 		return f.libraryViews(call, fn)
 	}
-	for _, flow := range f.flowsOf(call, fn) {
-		if flow.Route == returned && flow.To == i {
-			c = append(c, flow.apply(f.operandViews(call, flow.From))...)
+	operands := map[int]cell{} // each is looked at once, or a chain of calls would take exponential time
+	for _, w := range f.flowsOf(call, fn) {
+		if w.Route != returned || w.To != i {
+			continue
 		}
+		if _, done := operands[w.From]; !done {
+			operands[w.From] = f.operandViews(call, w.From)
+		}
+		c = append(c, w.apply(operands[w.From])...)
 	}
-	return c
+	return c.merged()
 }
 
 func (f *function) builtinViews(call *ast.CallExpr) cell {
@@ -229,7 +234,14 @@ func (f *function) libraryViews(call *ast.CallExpr, fn *types.Func) (c cell) {
 	if fn.Signature().Recv() != nil {
 		first = 0
 	}
-	owners := f.operandViews(call, first).where(func(p possibility) bool { return !p.held })
+	for _, i := range k.Consumes { // the result holds whatever views these do
+		c = append(c, f.operandViews(call, i+1).where(func(p possibility) bool { return p.memory != handleCopy })...)
+	}
+	if len(k.Consumes) > 0 {
+		return c.heldIn(hidden)
+	}
+	operand := f.operandViews(call, first)
+	owners := operand.where(func(p possibility) bool { return !p.held })
 	switch name := fn.Name(); {
 	case name == "Data":
 		return owners.each(func(p *possibility) { p.memory = fragile })
@@ -239,15 +251,12 @@ func (f *function) libraryViews(call *ast.CallExpr, fn *types.Func) (c cell) {
 			owners = only(view, nil)
 		}
 		return owners.each(func(p *possibility) { p.memory, p.from = memoryOf(t), from })
-	case k.Borrowed && len(k.Consumes) == 0:
+	case k.Borrowed:
 		return f.loadViews(owners, "", t)
 	case name == "Move", name == "Retain":
-		return f.operandViews(call, first).where(func(p possibility) bool { return p.held && p.memory != handleCopy })
+		return operand.where(func(p possibility) bool { return p.held && p.memory != handleCopy })
 	}
-	for _, i := range k.Consumes {
-		c = append(c, f.operandViews(call, i+1).where(func(p possibility) bool { return p.memory != handleCopy })...)
-	}
-	return c.heldIn(hidden)
+	return nil
 }
 
 // memoryOf returns the memory that a pointer of type t to an object refers to.

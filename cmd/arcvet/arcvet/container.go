@@ -134,7 +134,7 @@ func (f *function) isStillFull(v *types.Var, seen possibility, write ast.Node) b
 func (f *function) noteFull(p *path, at ast.Node) {
 	if p != nil && len(p.steps) > 0 && p.tag != "-" {
 		f.forgetFull(p)
-		f.put(f.auxiliary(p, p.root.Pos()), cell{{kind: kind{status: full, from: p}, at: at}})
+		f.put(f.auxiliary(p, f.body.Pos()), cell{{kind: kind{status: full, from: p}, at: at}})
 	}
 }
 

@@ -178,7 +178,7 @@ func (f *function) escapeViews(c cell, e escape) {
 		f.reportf(e.at, "%s is %s after its handle was released at line %d; copy what is needed first", text(e.at), e.route, f.line(p.at))
 	}
 	if c = c.where(func(p possibility) bool { return p.status == view }); len(c) > 0 {
-		f.put(f.auxiliary(e, token.NoPos), c)
+		f.put(f.auxiliary(e, f.body.Pos()), c)
 	}
 }
 

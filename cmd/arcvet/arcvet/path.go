@@ -2,6 +2,7 @@ package arcvet
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -132,8 +133,10 @@ func (p *path) covers(q *path) bool {
 // encloses reports whether q is sure to be p, or a part of p.
 func (f *function) encloses(p, q *path) bool {
 	return p.covers(q) && slices.EqualFunc(p.steps, q.steps[:len(p.steps)], func(a, b step) bool {
-		simple := f.variable(a.index) != nil || f.info.Types[a.index].Value != nil
-		return a.index == nil || b.index != nil && simple && f.variable(a.index) == f.variable(b.index) && text(a.index) == text(b.index)
+		if x, y := f.info.Types[a.index].Value, f.info.Types[b.index].Value; x != nil && y != nil {
+			return x.Kind() == y.Kind() && constant.Compare(x, token.EQL, y)
+		}
+		return a.index == nil || f.variable(a.index) != nil && f.variable(a.index) == f.variable(b.index)
 	})
 }
 

@@ -286,6 +286,7 @@ func (f *function) prune(at ast.Node) {
 	needed := map[*types.Var]bool{}
 	for v, c := range f.cells {
 		settled := c.must(unknown, shared, immortal, empty, released, moved, view, full) || c.must(owned, unknown, empty) && c.isDeferred()
+		settled = settled && !slices.ContainsFunc(c, func(p possibility) bool { return p.escape != nil })
 		if !settled || f.lastUse[v] >= at.Pos() || !within(v.Pos(), f.body) || f.temporary(v) {
 			needed[v] = true
 			for _, p := range c {

@@ -49,6 +49,10 @@ func (f *function) mayTake(p *path, d demand) bool {
 	if f.takenOut(p, d) {
 		return true
 	}
+	fromSlice := p.root.Kind() == types.ParamVar && f.shapeOf(p.root.Type()) == collection
+	if fromSlice && f.shapeOf(d.v.Type()) == collection {
+		return true // the result owns its elements if the argument did
+	}
 	if p.object || p.tag == "owned" || f.classes.At(deref(p.root.Type())) != nil || d.verb == returning {
 		return false
 	}
@@ -64,7 +68,7 @@ func (f *function) mayTake(p *path, d demand) bool {
 		decl, _ := f.node.(*ast.FuncDecl)
 		return each || decl != nil && isCloser(decl.Name.Name)
 	default:
-		return each && p.root.Kind() == types.ParamVar && f.shapeOf(root) == collection
+		return each && fromSlice
 	}
 }
 
@@ -124,6 +128,10 @@ func (f *function) isStillFull(v *types.Var, seen possibility, write ast.Node) b
 	if f.did(changed, seen.from, between) || f.did(spent, seen.from, earlier) {
 		return false
 	}
+	if _, deletes := write.(*ast.CallExpr); deletes && seen.from.tag != "owned" &&
+		len(f.marks[markKey{spent, seen.from.root}])+len(f.contract.Consumes) > 0 {
+		return false // the map may be an index of handles that are released through another
+	}
 	if f.cell(v).must(borrowed) {
 		return f.shapeOf(v.Type()) == handle && within(v.Pos(), f.node) && seen.at.End() < write.Pos()
 	}
@@ -151,10 +159,17 @@ func (f *function) touch(s *site) {
 	for i, e := range s.exprs {
 		p, t := f.pathOf(e), f.info.TypeOf(e)
 		switch {
+		case p == nil && s.library && s.fn.Name() == "Copy":
+			for _, inside := range f.views(e) {
+				f.mark(retained, &path{root: inside.peer}, e)
+			}
 		case p == nil, i == 0 && s.fn == nil, s.prints(), s.fn != nil && isReader(s.fn), s.contract.consumes(i - 1):
 		case !s.library && f.shapeOf(t) == handle:
 			if s.mode != token.GO && (s.isDynamic() || slices.Contains(s.contract.Retains, i)) {
 				f.mark(retained, p, e)
+			}
+			if s.fn == nil { // a function value has no doc comment to say that it consumes
+				f.mark(spent, p, f.body)
 			}
 		case s.library && (f.shapeOf(deref(t)) == handle || f.shapeOf(deref(t)) == record):
 			f.touchHandle(s, i, p)
@@ -182,6 +197,8 @@ func (f *function) touchHandle(s *site, i int, p *path) {
 		if name != "Assign" {
 			f.mark(spent, p, s.CallExpr)
 		}
+	case name == "Equal": // which may show that there is none
+		f.mark(spent, p, s.CallExpr)
 	case name == "RetainN", !writes && !s.contract.Borrowed && libraryName(s.fn.Pkg()) != "weak" && f.returnsCount(s.sig):
 		f.mark(retained, p, s.exprs[i])
 	}

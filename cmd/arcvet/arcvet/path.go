@@ -168,7 +168,7 @@ type markKey struct {
 
 // mark records an action on p. The next round knows of it from the start.
 func (f *function) mark(a action, p *path, at ast.Node) {
-	if p == nil || !f.checking {
+	if p == nil || p.root == nil || !f.checking {
 		return
 	}
 	key := markKey{a, p.root}

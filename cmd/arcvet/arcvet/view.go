@@ -204,6 +204,9 @@ func (f *function) resultViews(call *ast.CallExpr, i int) (c cell) {
 	if fn != nil && libraryName(fn.Pkg()) != "" {
 		return f.libraryViews(call, fn)
 	}
+	if slices.ContainsFunc(call.Args, func(e ast.Expr) bool { return f.info.Types[e].Value != nil && isBool(f.info.TypeOf(e)) }) {
+		return nil // the flag may ask for a copy
+	}
 	operands := map[int]cell{} // each is looked at once, or a chain of calls would take exponential time
 	for _, w := range f.flowsOf(call, fn) {
 		if w.Route != returned || w.To != i {

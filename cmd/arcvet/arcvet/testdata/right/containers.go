@@ -266,3 +266,32 @@ func takenInClosure(p *Pool) (r Ref) {
 	}()
 	return r
 }
+
+func filterArgument(all []Ref) []Ref {
+	kept := all[:0]
+	for _, r := range all {
+		if r.Get().N > 0 {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+func retires(p *Pool, retire func(Ref)) {
+	old := p.Cur
+	p.Cur = New()
+	retire(old)
+	if first := p.List[0]; first.Equal(Ref{}) {
+		p.List[0] = New()
+	}
+}
+
+type twoMaps struct{ owner, index map[string]Ref }
+
+func (m *twoMaps) remove(alias string) {
+	name := m.index[alias].Get().Name
+	delete(m.index, alias)
+	r := m.owner[name]
+	delete(m.owner, name)
+	r.Release()
+}

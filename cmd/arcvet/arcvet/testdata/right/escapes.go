@@ -284,3 +284,22 @@ func waitsForThePipe(w io.Writer) {
 	}()
 	_, _ = io.Copy(w, out)
 }
+
+func keptByCopy() (lease, []byte) {
+	b := Fill()
+	defer b.Release()
+	return heapobject.Copy(lease{buffer: b}), b.Get().Data()
+}
+
+func decode(data []byte, clone bool) []byte {
+	if clone {
+		return bytes.Clone(data)
+	}
+	return data
+}
+
+func asksForCopy() []byte {
+	b := Fill()
+	defer b.Release()
+	return decode(b.Get().Data(), true)
+}

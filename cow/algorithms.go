@@ -26,8 +26,8 @@ func Collect[T any](values iter.Seq[T]) Array[T] {
 
 // Swap exchanges elements i and j, like Swift's swapAt.
 func (a *Array[T]) Swap(i, j int) {
-	_, _ = a.At(i), a.At(j) // checks the indexes
-	elements := a.writable(0).elements
+	a.At(j) // checks the index
+	elements := a.writableAt(i).elements
 	elements[i], elements[j] = elements[j], elements[i]
 }
 

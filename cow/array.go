@@ -85,27 +85,16 @@ func (a *Array[T]) setSlow(i int, v T) {
 
 // Modify lends element i to f to change in place, like passing &a[i] as inout. If
 // f uses the array, that use or the end of Modify panics with [ErrOverlap].
+//
+// f must not leave there what Set would refuse, such as a handle in a []any. Modify panics if
+// it has, but looks only at values of up to 64 parts.
 func (a *Array[T]) Modify(i int, f func(*T)) {
-	a.At(i) // checks the index
-	s := (*storage[T])(a.s.UniquePayload())
-	if s == nil {
-		s = a.writable(0)
-	}
+	s := a.writableAt(i)
 	s.lent = true
-	a.exclusively(func() { f(&s.elements[i]) })
-}
-
-// exclusively takes a's storage away for a call of f, so that any use of a there panics.
-func (a *Array[T]) exclusively(f func()) {
-	held := a.s
-	a.s = lent
-	defer func() {
-		if a.s, held = held, a.s; held != lent { // f has released the array, or assigned to it
-			held.Release(object.ReleaseSlow)
-			panic(storageFault(lent))
-		}
-	}()
-	f()
+	defer a.giveBack(a.take())
+	if f(&s.elements[i]); s.dynamic {
+		object.Recheck(s.kind.Witnesses, &s.elements[i])
+	}
 }
 
 // Append consumes v and adds it at the end, in amortised constant time.
@@ -148,10 +137,12 @@ func (a *Array[T]) Insert(i int, v T) {
 
 // Remove takes element i out of the array, and returns it owned.
 func (a *Array[T]) Remove(i int) T {
-	a.At(i) // checks the index
-	s := a.writable(0)
-	v := s.elements[i]
-	s.elements = slices.Delete(s.elements, i, i+1)
+	s := a.writableAt(i)
+	v, last := s.elements[i], len(s.elements)-1
+	if i < last {
+		copy(s.elements[i:], s.elements[i+1:])
+	}
+	s.elements[last], s.elements = *new(T), s.elements[:last]
 	return v
 }
 

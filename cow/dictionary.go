@@ -3,6 +3,7 @@ package cow
 import (
 	"iter"
 
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
@@ -51,7 +52,7 @@ func (d *Dictionary[K, V]) Set(k K, v V) {
 			object.Discard(object.ElementWitnessesFor[V](), v)
 		}
 	}()
-	t := d.writable(0)
+	t := d.unique()
 	if t.dynamic {
 		mustOwn(t.index.value, &v)
 	}
@@ -87,7 +88,7 @@ func (d *Dictionary[K, V]) Remove(k K) (v V, ok bool) {
 	if i < 0 {
 		return v, false
 	}
-	t := d.writable(0)
+	t := d.unique()
 	removed := t.remove(i)
 	if w := t.index.key; !w.Trivial {
 		defer func() {
@@ -100,15 +101,12 @@ func (d *Dictionary[K, V]) Remove(k K) (v V, ok bool) {
 	return removed.Value, true
 }
 
-// Modify lends the value for k to f to change in place, like Swift's d[k]?.mutate(). It
-// reports whether there was one. If f uses the dictionary, that use or the end of Modify
-// panics with [ErrOverlap].
+// Modify lends the value for k to f to change in place, like Swift's d[k]?.mutate(), on the
+// terms of [Array.Modify]. It reports whether there was one.
 func (d *Dictionary[K, V]) Modify(k K, f func(*V)) bool {
 	i := d.position(&k)
 	if i >= 0 {
-		t := d.writable(0)
-		t.lent = true
-		d.entries().exclusively(func() { f(&t.elements[i].Value) })
+		d.lend(i, f)
 	}
 	return i >= 0
 }
@@ -117,26 +115,37 @@ func (d *Dictionary[K, V]) Modify(k K, f func(*V)) bool {
 // first sets it to the result of initial, which it consumes, or to the zero V if
 // initial is nil.
 func (d *Dictionary[K, V]) ModifyDefault(k K, initial func() V, f func(*V)) {
-	if d.Modify(k, f) {
-		return
+	i := d.position(&k)
+	if i < 0 {
+		var v V
+		if initial != nil {
+			d.entries().exclusively(func() { v = initial() })
+		}
+		d.Set(k, v)
+		i = d.Len() - 1
 	}
-	var v V
-	if initial != nil {
-		d.entries().exclusively(func() { v = initial() })
-	}
-	d.Set(k, v)
-	t := d.table()
+	d.lend(i, f)
+}
+
+// lend lends the value of entry i to f.
+func (d *Dictionary[K, V]) lend(i int, f func(*V)) {
+	t := d.unique()
 	t.lent = true
-	d.entries().exclusively(func() { f(&t.elements[len(t.elements)-1].Value) })
+	defer d.entries().giveBack(d.entries().take())
+	if f(&t.elements[i].Value); t.dynamic {
+		object.Recheck(t.index.value, &t.elements[i].Value)
+	}
 }
 
 // position returns the index of the entry for *k, or -1.
-func (d *Dictionary[K, V]) position(k *K) int {
-	t := d.table()
-	if len(t.elements) == 0 {
-		return -1
-	}
-	i, _ := t.find(k)
+func (d *Dictionary[K, V]) position(k *K) (i int) {
+	inline.Body(func() {
+		if t := d.table(); len(t.elements) == 0 {
+			i = -1
+		} else {
+			i, _ = t.find(k)
+		}
+	})
 	return i
 }
 

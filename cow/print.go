@@ -8,10 +8,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/swiftrt/swiftrt/internal/goroutine"
 	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/internal/printing"
 )
 
 // String prints the elements as fmt does those of a slice. It never panics: an array that
@@ -83,7 +82,8 @@ func (d Dictionary[K, V]) MarshalJSON() (text []byte, err error) {
 	return text, err
 }
 
-// UnmarshalJSON is [Array.UnmarshalJSON], in the form of a map.
+// UnmarshalJSON is [Array.UnmarshalJSON], in the form of a map. Unlike with a Go map, the
+// result replaces the entries that d had.
 func (d *Dictionary[K, V]) UnmarshalJSON(text []byte) error {
 	// The values stay text for now, since package json would drop a value that owns
 	// something if its key came twice.
@@ -123,7 +123,7 @@ func describe(s object.Strong, contents func() string) (text string) {
 	switch err := visit(s, func() error { text = contents(); return nil }); {
 	case err == nil:
 		return text
-	case errors.Is(err, errEndless):
+	case errors.Is(err, printing.ErrEndless):
 		return "[...]"
 	case errors.Is(err, ErrOverlap):
 		return "[being modified]"
@@ -131,30 +131,11 @@ func describe(s object.Strong, contents func() string) (text string) {
 	return s.Describe(nil)
 }
 
-const maxNesting = 1000
-
-var (
-	errEndless = fmt.Errorf("swiftrt: a collection leads back to itself, or is nested more than %d deep", maxNesting)
-	visiting   sync.Map // from the id of a goroutine to the []object.Strong that it is inside
-)
-
 // visit calls f, which prints the collection whose storage is s, unless there is nothing to
-// read or no end to it. Packages fmt and json cannot see a cycle that leads through a method.
+// read or no end to it.
 func visit(s object.Strong, f func() error) error {
 	if s.Equal(lent) || !s.IsNil() && !s.IsValid() {
 		return storageFault(s)
 	}
-	id := goroutine.ID()
-	var outer []object.Strong
-	if found, ok := visiting.Load(id); ok {
-		outer = found.([]object.Strong)
-		defer visiting.Store(id, outer)
-	} else {
-		defer visiting.Delete(id)
-	}
-	if len(outer) == maxNesting || slices.ContainsFunc(outer, s.Equal) {
-		return errEndless
-	}
-	visiting.Store(id, append(outer, s))
-	return f()
+	return printing.Visit(s.Header().Address(), f)
 }

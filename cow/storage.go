@@ -9,6 +9,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
@@ -140,6 +141,41 @@ func (a *Array[T]) accept(v *T, extra int, check func()) (s *storage[T]) {
 		check()
 	}
 	return a.writable(extra)
+}
+
+// take takes a's storage away until giveBack, so that any use of a meanwhile panics.
+func (a *Array[T]) take() (held object.Strong) {
+	held, a.s = a.s, lent
+	return held
+}
+
+func (a *Array[T]) giveBack(held object.Strong) {
+	if a.s, held = held, a.s; held != lent {
+		overwritten(held)
+	}
+}
+
+// overwritten panics for an array that was released, or was assigned s, while it was lent.
+func overwritten(s object.Strong) {
+	s.Release(object.ReleaseSlow)
+	panic(storageFault(lent))
+}
+
+// exclusively calls f, during which any use of a panics.
+func (a *Array[T]) exclusively(f func()) {
+	defer a.giveBack(a.take())
+	f()
+}
+
+// writableAt is writable for a change to element i, which must exist.
+func (a *Array[T]) writableAt(i int) (s *storage[T]) {
+	inline.Part(func() {
+		if s = (*storage[T])(a.s.UniquePayload()); s == nil || uint(i) >= uint(len(s.elements)) {
+			a.At(i) // checks the index
+			s = a.writable(0)
+		}
+	})
+	return s
 }
 
 // writable returns storage that a alone holds, with room for extra more elements.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
@@ -53,11 +54,18 @@ func checkKeyCount(n int) error {
 // table returns the storage of d, for reading.
 func (d Dictionary[K, V]) table() *table[K, V] { return (*table[K, V])(readable(d.s, storageFault)) }
 
+// unique returns storage that d alone holds.
+func (d *Dictionary[K, V]) unique() (t *table[K, V]) {
+	inline.Body(func() {
+		if t = (*table[K, V])(d.s.UniquePayload()); t == nil {
+			t = d.writable(0)
+		}
+	})
+	return t
+}
+
 // writable is [Array.writable], and keeps the index up to date.
 func (d *Dictionary[K, V]) writable(extra int) *table[K, V] {
-	if t := (*table[K, V])(d.s.UniquePayload()); t != nil && extra == 0 {
-		return t
-	}
 	old := d.table()
 	keys := keyTypeFor[K]()
 	if keys.err != nil {

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"log/slog"
 	"reflect"
+	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/class"
 	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/names"
 	"github.com/swiftrt/swiftrt/internal/object"
+	"github.com/swiftrt/swiftrt/internal/printing"
 	"github.com/swiftrt/swiftrt/internal/trap"
 )
 
@@ -21,19 +24,56 @@ type AnyValue struct {
 }
 
 // ToAnyValue consumes v, and returns an owned AnyValue that holds it. It refuses what
-// [AllocBox] does. An AnyValue is returned as it is.
+// [AllocBox] does. An AnyValue is returned as it is, and a nil handle gives the zero value.
 //
 //arc:consumes v
 func ToAnyValue[T any](v T) AnyValue {
-	if a, ok := any(v).(AnyValue); ok {
-		return a
-	}
 	a := AnyValue{value: v}
-	if !object.ElementWitnessesFor[T]().Trivial {
+	switch t := valueTypeOf(a.value); {
+	case t.isHandle && a.handle().IsNil():
+		return AnyValue{}
+	case t.isAnyValue:
+		return a.value.(AnyValue)
+	case !t.isAlwaysOwned:
 		object.Admit(object.WitnessesFor[AnyValue](), &a)
 	}
 	return a
 }
+
+// A valueType is what ToAnyValue and Cast need to know about a type.
+type valueType struct {
+	isHandle      bool // a Ref or an Any itself, and not a struct that embeds one
+	isAnyValue    bool
+	isInterface   bool
+	isAlwaysOwned bool // no value of it is refused
+}
+
+var valueTypes, targetTypes class.Cache // of *valueType, by the type and by a pointer to it
+
+func valueTypeOf(v any) *valueType {
+	if v == nil {
+		return &noValue
+	}
+	if t := valueTypes.Get(class.KeyOf(v)); t != nil {
+		return (*valueType)(t)
+	}
+	return addValueType(&valueTypes, class.KeyOf(v), reflect.TypeOf(v))
+}
+
+func addValueType(cache *class.Cache, key class.Key, t reflect.Type) *valueType {
+	l := layout.Of(reflect.ArrayOf(1, t)) // as an element
+	return (*valueType)(cache.Add(key, unsafe.Pointer(&valueType{
+		isHandle:      layout.IsHandle(t) && t.Implements(reflect.TypeFor[Handle]()),
+		isAnyValue:    t == reflect.TypeFor[AnyValue](),
+		isInterface:   t.Kind() == reflect.Interface,
+		isAlwaysOwned: l.Err == nil && !l.Dynamic,
+	})))
+}
+
+var noValue = valueType{isAlwaysOwned: true}
+
+// handle returns the handle that a holds. An interface is a type, then the address of the value.
+func (a AnyValue) handle() object.Strong { return *(*[2]*object.Strong)(unsafe.Pointer(&a.value))[1] }
 
 // Cast is Swift's "as?" from Any. The result is borrowed, as a is. It is swift_dynamicCast.
 //
@@ -43,24 +83,24 @@ func ToAnyValue[T any](v T) AnyValue {
 //
 //arc:borrowed
 func Cast[T any](a AnyValue) (result T, ok bool) {
-	if whole, ok := any(a).(T); ok && reflect.TypeFor[T]().Kind() != reflect.Interface {
-		return whole, true
+	target := (*valueType)(targetTypes.Get(class.KeyOf((*T)(nil))))
+	if target == nil {
+		target = addValueType(&targetTypes, class.KeyOf((*T)(nil)), reflect.TypeFor[T]())
 	}
-	h, ok := a.value.(Handle)
-	if !ok || !layout.IsHandle(reflect.TypeOf(h)) { // a struct may embed a handle
-		result, ok = a.value.(T)
+	result, ok = a.value.(T)
+	switch {
+	case target.isAnyValue:
+		return any(a).(T), true
+	case ok && !target.isInterface, !target.isInterface && !target.isHandle, !valueTypeOf(a.value).isHandle:
 		return result, ok
 	}
-	if h.IsNil() {
-		return result, false
+	s := a.handle()
+	s.CheckOptional()
+	if target.isInterface {
+		result, ok = s.Header().Pointer().(T)
+	} else if ok = any((*T)(nil)).(castTarget).admits(s.Header()); ok {
+		result = object.Wrap[T](s)
 	}
-	if target, ok := any((*T)(nil)).(castTarget); ok && layout.IsHandle(reflect.TypeFor[T]()) {
-		if !target.admits(header(h)) {
-			return result, false
-		}
-		return object.Wrap[T](h.word()), true
-	}
-	result, ok = header(h).Pointer().(T)
 	return result, ok
 }
 
@@ -126,7 +166,7 @@ func (a AnyValue) String() string { return fmt.Sprint(a.value) }
 func (a AnyValue) LogValue() slog.Value { return slog.StringValue(a.String()) }
 
 // MarshalJSON encodes the value. It returns an error if that holds a handle.
-func (a AnyValue) MarshalJSON() ([]byte, error) { return json.Marshal(a.value) }
+func (a AnyValue) MarshalJSON() ([]byte, error) { return printing.JSON(a.value) }
 
 // UnmarshalJSON assigns to a what package json decodes into an interface.
 func (a *AnyValue) UnmarshalJSON(text []byte) error {

@@ -67,7 +67,7 @@ func (o *Observers[S, T]) didModify(self S, ok bool) {
 // modify is inout on an observed property. f sets *ok to false where Swift's would throw.
 func (o *Observers[S, T]) modify(self S, storage *Stored[T], f func(*T), ok *bool) {
 	if o.modifiesInPlace() {
-		storage.Modify(f)
+		storage.lend(f)
 		o.didModify(self, *ok)
 	} else {
 		writeBack(storage.Get(), f, func(v T) { o.set(self, storage, nil, v) })
@@ -116,6 +116,7 @@ func (o *Observed[S, T]) Set(self S, v T) { o.observers.set(self, &o.storage, ni
 // no observer fires, and a copy is dropped.
 func (o *Observed[S, T]) Modify(self S, f func(*T)) {
 	o.observers.modify(self, &o.storage, f, new(true))
+	o.storage.recheck()
 }
 
 // TryModify is Modify for a function that throws, and returns f's error. As in
@@ -123,5 +124,6 @@ func (o *Observed[S, T]) Modify(self S, f func(*T)) {
 // place it skips DidSet. A property with no observers does not depend on whether f throws.
 func (o *Observed[S, T]) TryModify(self S, f func(*T) error) (err error) {
 	o.observers.tryModify(self, &o.storage, func(p *T) bool { err = f(p); return err == nil })
+	o.storage.recheck()
 	return err
 }

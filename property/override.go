@@ -45,5 +45,8 @@ func (s *Stored[T]) Accessors() Computed[T] {
 
 // Accessors is [Stored.Accessors]. It borrows self too.
 func (o *Observed[S, T]) Accessors(self S) Computed[T] {
-	return Computed[T]{o.Get, func(v T) { o.Set(self, copyOf(v)) }, func(f func(*T) bool) { o.observers.tryModify(self, &o.storage, f) }}
+	return Computed[T]{o.Get, func(v T) { o.Set(self, copyOf(v)) }, func(f func(*T) bool) {
+		o.observers.tryModify(self, &o.storage, f)
+		o.storage.recheck()
+	}}
 }

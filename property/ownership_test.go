@@ -1,8 +1,10 @@
 package property_test
 
 import (
+	"encoding/json"
 	"testing"
 
+	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/internal/checktest"
 	"github.com/swiftrt/swiftrt/internal/testutil"
@@ -88,4 +90,50 @@ func TestGetLeavesASharedMapAlone(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestModifyRefusesWhatItWouldLose(t *testing.T) {
+	r := heapobject.New(1)
+	defer r.Release()
+	hide := func(list *[]any) { *list = append(*list, r) }
+	var (
+		stored     property.Stored[[]any]
+		observed   property.Observed[int, []any]
+		array      = cow.Of([]any{})
+		dictionary cow.Dictionary[int, []any]
+	)
+	defer array.Release()
+	defer dictionary.Release()
+	testutil.WantPanic(t, func() { stored.Modify(hide) }, metadata.ErrLayout)
+	testutil.WantPanic(t, func() { observed.Modify(0, hide) }, metadata.ErrLayout)
+	testutil.WantPanic(t, func() { array.Modify(0, hide) }, metadata.ErrLayout)
+	testutil.WantPanic(t, func() { dictionary.ModifyDefault(0, nil, hide) }, metadata.ErrLayout)
+	property.Static(func() []any { return nil }).Modify(hide)
+
+	cyclic := map[string]any{}
+	cyclic["self"] = cyclic
+	new(property.Stored[any]).Modify(func(v *any) { *v = cyclic })
+	new(property.MakeStored(make([]any, 1000))).Modify(hide) // too long to walk at every change
+}
+
+func TestJSON(t *testing.T) {
+	type node struct {
+		Name  property.Stored[string]
+		Level property.Observed[int, int]
+		Next  property.Stored[*node]
+	}
+	const text = `{"Name":"a","Level":2,"Next":null}`
+	var n node
+	if err := json.Unmarshal([]byte(text), &n); err != nil || json.Unmarshal([]byte(`{"Name":1}`), &n) == nil {
+		t.Fatal("Unmarshal:", err)
+	}
+	if got, err := json.Marshal(n); string(got) != text {
+		t.Errorf("Marshal = %s, %v", got, err)
+	}
+	n.Next.Set(&n)
+	for _, v := range []any{n, property.Lazy[int, int]{}, property.Stored[heapobject.Ref[int]]{}} {
+		if got, err := json.Marshal(v); err == nil {
+			t.Errorf("Marshal of a %T = %s", v, got)
+		}
+	}
 }

@@ -51,7 +51,7 @@ func (g *Global[T]) Set(v T) {
 }
 
 // Modify is [Stored.Modify]: f borrows the value.
-func (g *Global[T]) Modify(f func(*T)) { inline.Part(func() { g.Storage().Modify(f) }) }
+func (g *Global[T]) Modify(f func(*T)) { inline.Part(func() { g.Storage().lend(f) }) }
 
 // Read is [Stored.Read]: f borrows the value.
 func (g *Global[T]) Read(f func(*T)) { g.Storage().Read(f) }

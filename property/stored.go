@@ -6,6 +6,7 @@ import (
 	"github.com/swiftrt/swiftrt/exclusivity"
 	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/inline"
+	"github.com/swiftrt/swiftrt/internal/object"
 )
 
 // A Stored is a stored instance property, whose uses are checked for exclusive
@@ -28,8 +29,12 @@ func MakeStored[T any](v T) Stored[T] {
 func (s *Stored[T]) Get() (v T) {
 	inline.Part(func() {
 		exclusivity.Check(s, exclusivity.Read)
-		if v = s.value; !isTrivial((*Stored[T])(nil)) {
+		v = s.value
+		switch w := object.KnownWitnesses((*Stored[T])(nil)); {
+		case w == nil || !w.Direct:
 			v = copyOf(v)
+		case !w.Trivial:
+			object.RetainWords(&w.Layout, unsafe.Pointer(&v), 1)
 		}
 	})
 	return v
@@ -67,18 +72,35 @@ func (s *Stored[T]) swapSlow(v T) T {
 }
 
 // Modify lends f the value in place. Until f returns, any other use of the
-// property on this goroutine panics.
+// property on this goroutine panics. Like that of a cow.Array, it also panics if f
+// leaves a small value there that Set would refuse.
 func (s *Stored[T]) Modify(f func(*T)) {
+	inline.Part(func() {
+		s.lend(f)
+		s.recheck()
+	})
+}
+
+func (s *Stored[T]) recheck() {
+	inline.Body(func() {
+		if w := object.KnownWitnesses((*Stored[T])(nil)); w == nil || w.Dynamic {
+			object.Recheck(object.WitnessesFor[Stored[T]](), s)
+		}
+	})
+}
+
+// lend is Modify for a static, which may hold anything.
+func (s *Stored[T]) lend(f func(*T)) {
 	inline.Body(func() {
 		if hooks.Checking() {
-			s.modifySlow(f)
+			s.lendSlow(f)
 		} else {
 			exclusivity.With(s, exclusivity.Modify, onStored(f))
 		}
 	})
 }
 
-func (s *Stored[T]) modifySlow(f func(*T)) {
+func (s *Stored[T]) lendSlow(f func(*T)) {
 	defer s.announce()()
 	exclusivity.With(s, exclusivity.Modify, onStored(f))
 }

@@ -2,7 +2,6 @@ package property
 
 import (
 	"reflect"
-	"unsafe"
 
 	"github.com/swiftrt/swiftrt/internal/object"
 )
@@ -24,11 +23,7 @@ func admit[T any](v *T) {
 // copyOf returns an owned copy of a property's value. Unlike heapobject.Copy it does not
 // check the value again, and so never reads a plain map that others may be writing.
 func copyOf[T any](v T) T {
-	if w := object.WitnessesFor[Stored[T]](); w.Direct {
-		object.RetainWords(&w.Layout, unsafe.Pointer(&v), 1)
-		return v
-	}
-	if onlyPoints(reflect.TypeOf(v)) {
+	if w := object.WitnessesFor[Stored[T]](); !w.Direct && onlyPoints(reflect.TypeOf(v)) {
 		return v
 	}
 	return object.Copy(object.WitnessesFor[T](), v) // a static may have a Deinit

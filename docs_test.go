@@ -20,7 +20,7 @@ const module = "github.com/swiftrt/swiftrt/"
 
 var (
 	packages = []string{"alloc", "cow", "exclusivity", "heapobject", "inspect", "metadata", "once", "property", "refcount", "weak"}
-	others   = []string{"context", "fmt", "io", "os", "runtime/pprof", "sync", "testing", "time", "github.com/google/go-cmp/cmp"}
+	others   = []string{"context", "fmt", "io", "os", "runtime", "runtime/pprof", "sync", "testing", "time", "github.com/google/go-cmp/cmp"}
 )
 
 func must[T any](v T, err error) T {

@@ -148,19 +148,28 @@ func (c *census) blame(o origin) *scope {
 	return nil
 }
 
-// isQuiet reports whether the objects that s leaked are left alone: no other test is running,
-// the goroutines that s may have started have exited, and all others are blocked.
+// isQuiet reports whether the objects that s leaked are left alone. It tries a few times,
+// since a goroutine may be about to exit.
 func (s *scope) isQuiet() bool {
 	tracker.mu.Lock()
 	defer tracker.mu.Unlock()
-	self, c := goroutine.ID(), takeCensus()
-	for id, g := range c.goroutines {
-		if id == self || g.paused {
-			continue
+	for pause := time.Millisecond; !takeCensus().isQuietFor(s); pause *= 4 {
+		if pause > 100*time.Millisecond {
+			return false
 		}
+		unlocked(func() { time.Sleep(pause) })
+	}
+	return true
+}
+
+// isQuietFor reports whether no other test is running, the goroutines that s may have
+// started have exited, and all others are blocked.
+func (c *census) isQuietFor(s *scope) bool {
+	self := goroutine.ID()
+	for id, g := range c.goroutines {
 		// Numbers are handed out in batches, so they give the order of starts only roughly.
-		startedSince := g.parent == s.goroutine || g.parent > s.goroutine && s.goroutine != 0
-		if !g.blocked || g.isTest || entered[id] != nil || startedSince && g.parent != 0 {
+		mayBeOwn := s.goroutine != 0 && g.parent >= s.goroutine
+		if id != self && !g.paused && (!g.blocked || g.isTest || entered[id] != nil || mayBeOwn) {
 			return false
 		}
 	}

@@ -78,15 +78,11 @@ func testFlag(name string) string {
 //	func TestMain(m *testing.M) { os.Exit(inspect.CheckMain(m)) }
 func CheckMain(m interface{ Run() int }) int {
 	tracker.mu.Lock()
-	s, outer := openScope(nil), mainScope
+	s := openScope(mainScope)
 	mainScope = s
 	tracker.mu.Unlock()
 
 	code := m.Run()
-
-	tracker.mu.Lock()
-	mainScope = outer
-	tracker.mu.Unlock()
 	if testFlag("test.fuzz") != "" && testFlag("test.fuzzworker") != "true" {
 		fmt.Fprintln(os.Stderr, "swiftrt: inspect.CheckMain cannot report on the inputs that were fuzzed, since they ran in other processes; "+
 			"inspect.Check(t) in the fuzz target can")

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 	"unsafe"
@@ -266,10 +267,22 @@ func TestCheckMain(t *testing.T) {
 	codes := []int{
 		inspect.CheckMain(suite(func() int { check(func() { heapobject.New(1) }); return 0 })),
 		inspect.CheckMain(suite(func() int { return 3 })),
+		inspect.CheckMain(suite(func() int { // a test with no check leaks a retain, while another's is open
+			r := heapobject.New(1)
+			defer r.Release()
+			begun, leaked := make(chan struct{}), make(chan struct{})
+			var other sync.WaitGroup
+			defer other.Wait()
+			other.Go(func() { check(func() { close(begun); <-leaked }) })
+			<-begun
+			r.Retain()
+			close(leaked)
+			return 0
+		})),
 		inspect.CheckMain(suite(func() int { testutil.Together(func() { heapobject.New(1) }); return 0 })), // @main
 	}
 	report, err := os.ReadFile(output.Name())
-	if err = errors.Join(err, output.Close()); err != nil || !slices.Equal(codes, []int{0, 3, 1}) {
+	if err = errors.Join(err, output.Close()); err != nil || !slices.Equal(codes, []int{0, 3, 1, 1}) {
 		t.Errorf("exit codes %v: %v", codes, err)
 	}
 	wantBlame(t, string(report), "never released, at", "main")

@@ -45,9 +45,10 @@ func (q *ring) admit(r *record) (evicted []*record) {
 	case r.class.Recycled && r.class.Zero != nil && r.size() <= quarantineBytes:
 		r.class.Zero(r.header.Payload())
 		r.poisoned = poisonValue(r.header.Payload(), r.class.Type)
-	default:
+	case r.watchers.list == nil:
 		r.header = nil
 	}
+	tracker.forget(r)
 	r.sum = r.checksum()
 
 	evicted = q.shrink(quarantineCount-1, quarantineBytes-r.size())
@@ -72,15 +73,31 @@ func (q *ring) shrink(count, bytes int) (evicted []*record) {
 func (q *ring) evict(r *record, evicted []*record) []*record {
 	q.slots[r.slot] = nil
 	q.bytes -= r.size()
-	if r.checksum() != r.sum {
+	isWritten := r.checksum() != r.sum
+	if isWritten {
 		r.scope.written.add(groupKey{what: r.what(), made: r.made.at}, func() string { return r.history(0)[1:] + "\n" })
 	}
 	r.scope.freed.remove(r)
-	r.scope, r.header, r.poisoned = nil, nil, nil
-	if tracker.forget(r); r.class == nil {
+	r.scope, r.poisoned = nil, nil
+	switch {
+	case r.class == nil:
+		tracker.forget(r)
 		evicted = append(evicted, r)
+	case r.watchers.list == nil && r.holder == nil && !isWritten:
+		tracker.spare = r
 	}
 	return evicted
+}
+
+// find returns the record of a deinitialised object, or nil. It is the newest with that address,
+// since the caller's pointer has kept any other object from getting it.
+func (q *ring) find(h *object.Header) *record {
+	for i := q.used - 1; i >= 0; i-- {
+		if r := q.slots[(q.oldest+i)%quarantineCount]; r != nil && r.address == uintptr(h.Address()) && r.class == h.Class() {
+			return r
+		}
+	}
+	return nil
 }
 
 // size returns how much memory the record keeps.

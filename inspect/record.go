@@ -15,7 +15,7 @@ type record struct {
 	address uintptr
 	class   *class.Class // nil for a block
 	// header is nil for a block. It is nil too once an ordinary object is deinitialised,
-	// so that the collector can have it, and another object may then get its address.
+	// unless it is watched, so that the collector can have it.
 	header   *object.Header
 	block    []byte
 	ownPages bool // the block shares its pages with no other

@@ -70,7 +70,7 @@ func (s *scope) report(leaks []*record) string {
 		d := diagnose(leaks, s.isQuiet)
 		fmt.Fprintf(&out, "swiftrt: %d leaked\n", len(leaks))
 		if d.incomplete {
-			out.WriteString("other goroutines were running, so the slices, maps and interfaces in these objects were not searched for cycles\n")
+			out.WriteString("other goroutines were running, so the slices, maps and interfaces in these objects were not searched for cycles; run the test alone\n")
 		}
 		d.unreleased.write(&out, 80, "\n%d × %s\n%s")
 		d.cycles.write(&out, 40, "\n%d × cycle %s\n%s")

@@ -113,7 +113,9 @@ func (s *scope) finish() (leaks, evicted []*record) {
 	for s.freed.first != nil {
 		evicted = quarantine.evict(s.freed.first, evicted)
 	}
-	s.closed = true
+	if s.closed = true; s == mainScope {
+		mainScope = s.parent
+	}
 	delete(scopes, s.id)
 	addUsers(-1, &hooks.Checks, &hooks.ObjectUsers, &hooks.BlockUsers)
 	if len(scopes) == 0 {
@@ -140,7 +142,7 @@ func (s *scope) survivors() (records []*record) {
 	}
 	records, _ = split(records, s.presumes)
 
-	for {
+	for s != mainScope {
 		var heir *scope
 		rest, theirs := split(records, func(r *record) bool {
 			other := r.heldOnlyByOthers()
@@ -150,16 +152,14 @@ func (s *scope) survivors() (records []*record) {
 			return other != nil && other == heir
 		})
 		if heir == nil {
-			return records
-		}
-		if heir = heir.orMain(); heir == s {
-			return records
+			break
 		}
 		for _, r := range theirs {
-			r.moveTo(heir)
+			r.moveTo(heir.orMain())
 		}
 		records = rest
 	}
+	return records
 }
 
 // split separates the records that match, with all that they hold, from the rest.

@@ -31,7 +31,7 @@ type static struct {
 }
 
 const (
-	creditPerChange = 64
+	creditPerChange = 32
 	// smallCost is what a search may cost to keep apart the changes of two tests.
 	smallCost = 4096
 )
@@ -191,8 +191,7 @@ func (l *ledger) Changing(address, size uintptr) (changed func()) {
 // stops if that empties it. If not, it has found all that the static holds. The rest of what it
 // held is then the concern of the test that took it out.
 func (s *static) refresh(p unsafe.Pointer, wanted map[*record]bool) {
-	before, stopped := len(s.holds), false
-	steps := 0
+	before, steps, stopped := len(s.holds), 0, false
 	if tracker.live > 0 {
 		steps = search(s.changer, func(w *walker) { w.variable(p, s.typ, "") }, func(_ uintptr, r *record) bool {
 			if r != nil {

@@ -15,8 +15,9 @@ import (
 // A ledger keeps the records, and is what the runtime reports to.
 type ledger struct {
 	mu      sync.Mutex
-	records map[uintptr]*record
-	serial  uint64 // of the newest record
+	records map[uintptr]*record // by address; of the dead, only blocks and watched objects
+	spare   *record             // one that nothing refers to any more
+	serial  uint64              // of the newest record
 
 	live, liveBlocks int // under all checks; the first includes the second
 }
@@ -36,8 +37,13 @@ func (l *ledger) add(r *record, s *scope) {
 	}
 }
 
-func objectRecord(h *object.Header) *record {
-	return &record{address: uintptr(h.Address()), class: h.Class(), header: h}
+// objectRecord returns a new record. It needs the lock.
+func (l *ledger) objectRecord(h *object.Header) (r *record) {
+	if r, l.spare = l.spare, nil; r == nil {
+		r = new(record)
+	}
+	*r = record{address: uintptr(h.Address()), class: h.Class(), header: h, releases: r.releases[:0]}
+	return r
 }
 
 func (l *ledger) countLive(r *record, delta int) {
@@ -46,9 +52,9 @@ func (l *ledger) countLive(r *record, delta int) {
 	}
 }
 
-// forget drops a record that nothing needs any more. It needs the lock.
+// forget unlists a listed record, unless it is still to be found by its address. It needs the lock.
 func (l *ledger) forget(r *record) {
-	if r.scope == nil && r.watchers.list == nil && l.records[r.address] == r {
+	if (r.scope == nil || r.freed && r.class != nil) && r.watchers.list == nil {
 		delete(l.records, r.address)
 	}
 }
@@ -77,7 +83,7 @@ func (l *ledger) trace(h *object.Header) bool {
 	if s == nil && watchers.list == nil {
 		return false
 	}
-	r := objectRecord(h)
+	r := l.objectRecord(h)
 	r.watchers = watchers
 	l.add(r, s)
 	return true
@@ -151,7 +157,11 @@ func (l *ledger) Notify(p unsafe.Pointer, event hooks.Event) {
 func (l *ledger) History(p unsafe.Pointer) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if r := l.records[uintptr(p)]; r != nil && r.scope != nil {
+	r := l.records[uintptr(p)]
+	if !r.isLive() {
+		r = quarantine.find((*object.Header)(p))
+	}
+	if r != nil {
 		return r.history(0)
 	}
 	return ""

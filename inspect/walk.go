@@ -115,7 +115,8 @@ func (w *walker) container(at place, p unsafe.Pointer, shared bool, path string)
 	switch v := reflect.NewAt(at.typ, p).Elem(); {
 	case kind == reflect.UnsafePointer || !leads.handles && !mayHoldBlocks:
 	case kind == reflect.Pointer:
-		if target := pointerAt(p); target != nil && w.isNew(at, target, 1) {
+		// Blocks are looked for behind one pointer only, since a block may point to freed ones.
+		if target := pointerAt(p); target != nil && (leads.handles || !shared) && w.isNew(at, target, 1) {
 			w.parts(at.elem().shape(), target, w.unread != nil, path)
 		}
 	case shared || kind == reflect.Chan:

@@ -66,8 +66,8 @@ func Watch[T any](r heapobject.Ref[T], f func(Event)) *Watcher {
 	tracker.mu.Lock()
 	defer tracker.mu.Unlock()
 	rec := tracker.records[uintptr(h.Address())]
-	if rec == nil || rec.header != h { // the record of a dead object may have this address
-		rec = objectRecord(h)
+	if rec == nil {
+		rec = tracker.objectRecord(h)
 		tracker.add(rec, nil)
 	}
 	if h.Trace(); f != nil {

@@ -36,10 +36,10 @@ func enterScope() (s *scope, leave func()) {
 	if len(entered) > 0 {
 		outer = lookUp(id).scope.open()
 	}
-	s, previous := openScope(outer), entered[id]
+	s = openScope(outer)
 	s.goroutine = id
 	enter := func(s *scope) {
-		if entered[id] = s; s == nil {
+		if entered[id] = s; s == nil || s.goroutine != id {
 			delete(entered, id)
 		}
 		enteredChanges++
@@ -50,11 +50,11 @@ func enterScope() (s *scope, leave func()) {
 	return s, func() {
 		tracker.mu.Lock()
 		defer tracker.mu.Unlock()
-		if entered[id] == s {
-			enter(previous)
+		if entered[id] != s { // a later check is still open
+			return
 		}
-		if goroutine.ID() == id {
-			setLabel(outer)
+		if enter(outer.open()); goroutine.ID() == id {
+			setLabel(outer.open())
 		}
 	}
 }

@@ -24,7 +24,8 @@ const labelKey, labelPrefix = "swiftrt", "swiftrtcheck"
 
 func setLabel(s *scope) {
 	ctx, ids := context.Background(), ""
-	for ; s != nil; s = s.parent {
+	const maxLength = 100 // beyond it, the outer checks are left out
+	for ; s != nil && len(ids) < maxLength; s = s.parent {
 		ids += "_" + strconv.Itoa(s.id)
 	}
 	if ids != "" {

@@ -19,7 +19,7 @@ type origin struct {
 type sighting struct {
 	origin
 	blocked bool // it does nothing until another goroutine or a timer wakes it
-	paused  bool // package testing holds it, for its subtests or for its turn
+	paused  bool // package testing runs none of its test's code
 }
 
 // A census lists the goroutines that were alive at one moment. It never changes.
@@ -28,9 +28,10 @@ type census struct {
 	tests      int    // paused or not
 	running    *scope // the innermost check around all tests that are not paused, or nil
 
-	changes uint64 // enteredChanges then
-	ended   time.Time
-	took    time.Duration
+	unsettled bool   // a paused test was not blocked, and may be running by now
+	changes   uint64 // enteredChanges then
+	ended     time.Time
+	took      time.Duration
 }
 
 var lastCensus = new(census) // tracker.mu guards it
@@ -67,9 +68,23 @@ func parseTrace(trace string) (id int64, s sighting) {
 	s.isTest = strings.HasPrefix(function, "testing.")
 
 	s.blocked = !strings.HasPrefix(state, "runn") && !strings.HasPrefix(state, "sleep") && !strings.HasPrefix(state, "preempted")
-	s.paused = strings.HasPrefix(state, "chan receive") && strings.HasPrefix(frames, "testing.") ||
-		strings.HasPrefix(frames, "internal/synctest.")
+	s.paused = isPaused(frames, s.blocked)
 	return id, s
+}
+
+// isPaused reports whether a test with these frames has not begun, is over, or waits for its
+// subtests or its turn. It need not have blocked yet.
+func isPaused(frames string, blocked bool) bool {
+	has := func(function string) bool { return strings.Contains(frames, function) }
+	switch {
+	case has("testing.(*T).Run(") || has("testing.(*T).Parallel(") || has("internal/synctest.Run("):
+		return true
+	case has("testing.(*common).runCleanup("):
+		return false
+	case has("created by testing.(*T).Run "):
+		return has("testing.tRunner.func1(") || strings.HasPrefix(frames, "testing.tRunner(") || !has("testing.tRunner(")
+	}
+	return blocked && strings.HasPrefix(frames, "testing.") // a benchmark or a fuzz test
 }
 
 func ownOrigin() origin {
@@ -95,6 +110,7 @@ func takeCensus() *census {
 			continue
 		}
 		if c.tests++; g.paused {
+			c.unsettled = c.unsettled || !g.blocked
 			continue
 		}
 		s := c.inherited(id)
@@ -115,10 +131,10 @@ func recentCensus(needed int64) *census {
 	const manyTests = 32
 	c := lastCensus
 	if age := time.Since(c.ended); age >= 0 && age < 10*c.took {
-		if _, listed := c.goroutines[needed]; c.changes == enteredChanges && (listed || needed == 0) {
+		if _, listed := c.goroutines[needed]; c.changes == enteredChanges && !c.unsettled && (listed || needed == 0) {
 			return c
 		}
-		if c.tests > manyTests {
+		if c.tests > manyTests && runtime.NumGoroutine() > manyTests {
 			return &census{goroutines: c.goroutines}
 		}
 	}

@@ -27,8 +27,8 @@ type TB interface {
 // leak, if it does so in the initialiser, in Set or in Modify. Pass anything else that
 // is meant to live on to [Keep].
 //
-// Under a check, misuse gives more evidence. Releasing one handle twice through a
-// copy panics at the second release. The panic for a stale handle says where its
+// Under a check, misuse gives more evidence. Releasing one strong handle twice through
+// a copy panics at the second release. The panic for a stale handle says where its
 // object was made and released. A use of freed off-heap bytes faults. A freed object
 // of a recycled class is not reused but filled with poison, and a write to it fails
 // the test. The last three hold for the 16,384 objects and blocks that were freed

@@ -1,0 +1,219 @@
+package stdlib
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/swiftrt/swiftrt/sil/vm"
+)
+
+// Strings and characters are Go's, and are not counted. 
+
+// An index is an offset in bytes, shifted as in Swift, whose inlined code compares the bits.
+const indexShift = 16
+
+func newText(s string) value { return value{P: s} }
+
+func isText(t *vm.Type) bool {
+	return t.Library == "String" || t.Library == "Substring" || t.Library == "Character"
+}
+
+// text returns the content of a String, a Character or a Substring.
+func text(v value) string {
+	switch p := v.P.(type) {
+	case nil:
+		return ""
+	case string:
+		return p
+	case *strings.Builder:
+		return p.String()[:v.N]
+	}
+	return text(v.Field(0))[v.Field(1).N>>indexShift : v.Field(2).N>>indexShift]
+}
+
+// staticText returns the content of a StaticString, or of a String.
+func staticText(v value, t *vm.Type) string {
+	if t.Library == "StaticString" {
+		v = v.Field(0)
+	}
+	return text(v)
+}
+
+// appendText appends to the string at an address. Strings that start alike share one
+// buffer, which the longest of them may extend.
+func appendText(address *value, s string) {
+	buffer, ok := address.P.(*strings.Builder)
+	if !ok || int64(buffer.Len()) != address.N {
+		buffer = new(strings.Builder)
+		buffer.WriteString(text(*address))
+	}
+	buffer.WriteString(s)
+	*address = value{N: int64(buffer.Len()), P: buffer}
+}
+
+func joinTexts(parts []value) (joined value) {
+	if len(parts) == 1 {
+		return newText(text(parts[0]))
+	}
+	for _, part := range parts {
+		appendText(&joined, text(part))
+	}
+	return joined
+}
+
+const zeroWidthJoiner = '\u200d'
+
+func isFlagHalf(r rune) bool { return 0x1f1e6 <= r && r <= 0x1f1ff }
+
+// extends reports whether r is a mark, a joiner, a skin tone, a tag or the end of a Hangul syllable.
+func extends(r rune) bool {
+	return r >= 0x300 && (unicode.IsMark(r) || r == zeroWidthJoiner || 0x1f3fb <= r && r <= 0x1f3ff ||
+		0xe0020 <= r && r <= 0xe007f || 0x1160 <= r && r <= 0x11ff)
+}
+
+// startsCharacter reports whether a Character starts at an offset inside s.
+func startsCharacter(s string, i int) bool {
+	r, _ := utf8.DecodeRuneInString(s[i:])
+	before, _ := utf8.DecodeLastRuneInString(s[:i])
+	if isFlagHalf(r) { // they pair up, and each takes four bytes
+		return (i-len(strings.TrimRightFunc(s[:i], isFlagHalf)))%8 == 0
+	}
+	return utf8.RuneStart(s[i]) && !extends(r) && (before != zeroWidthJoiner || !unicode.IsSymbol(r)) && (before != '\r' || r != '\n')
+}
+
+func stepCharacter(v value, index, by int64) int64 {
+	s, i := text(v), index>>indexShift+by
+	for 0 < i && i < int64(len(s)) && !startsCharacter(s, int(i)) {
+		i += by
+	}
+	return i << indexShift
+}
+
+func endOfText(v value) int64 { return int64(len(text(v))) << indexShift }
+
+func mapText(f func(string) string) vm.Native {
+	return func(c *call) value { return newText(f(text(c.Args[0]))) }
+}
+
+var (
+	uppercased = mapText(func(s string) string { return strings.ToUpper(strings.ReplaceAll(s, "ß", "SS")) })
+	lowercased = mapText(strings.ToLower)
+)
+
+func interpolate(c *call) value {
+	appendText(c.Args[1].Address(), describe(c.Machine, c.Args[0], c.Types[0], false))
+	return value{}
+}
+
+func codeUnits[T byte | uint16 | rune](c *call, units []T) value {
+	out := newList(c)
+	for _, unit := range units {
+		out.add(numberOf(shapeOf(c.Machine, c.Result).element).wrap(int64(unit)))
+	}
+	return out.result()
+}
+
+var texts = family{
+	"init()": nothing, "init(literalCapacity:interpolationCount:)": nothing, "init(stringInterpolation:)": first,
+	"init(_builtinStringLiteral:utf8CodeUnitCount:isASCII:)":                  first,
+	"init(_builtinExtendedGraphemeClusterLiteral:utf8CodeUnitCount:isASCII:)": first,
+	"appendLiteral(_:)": interpolate, "appendInterpolation(_:)": interpolate,
+	"init(describing:)": description, "init(reflecting:)": debugDescription,
+	"uppercased()": uppercased, "lowercased()": lowercased,
+	"init(_:)": func(c *call) value {
+		switch t := c.Types[0]; {
+		case c.Result.Library != "String":
+			return c.Unsupported()
+		case !isText(t) && shapeOf(c.Machine, t).element == c.LibraryType("Character"):
+			return collect(c)
+		}
+		return description(c)
+	},
+	"init(repeating:count:)": func(c *call) value { return newText(strings.Repeat(text(c.Args[0]), count(c, c.Args[1]))) },
+	"init(_:radix:uppercase:)": func(c *call) value {
+		digits := numberOf(c.Types[0]).big(c.Args[0]).Text(radix(c, c.Args[1]))
+		if c.Args[2].N != 0 {
+			digits = strings.ToUpper(digits)
+		}
+		return newText(digits)
+	},
+	"+": func(c *call) value {
+		if !isText(c.Types[0]) || !isText(c.Types[1]) || c.Result.Library != "String" {
+			return mutations["+"](c)
+		}
+		sum := c.Args[0]
+		appendText(&sum, text(c.Args[1]))
+		return sum
+	},
+	"+=": func(c *call) value {
+		if c.Types[0].Library != "String" {
+			return c.Unsupported()
+		}
+		appendText(c.Args[0].Address(), text(c.Args[1]))
+		return value{}
+	},
+	"hasPrefix(_:)":  func(c *call) value { return vm.Bool(strings.HasPrefix(text(c.Args[1]), text(c.Args[0]))) },
+	"hasSuffix(_:)":  func(c *call) value { return vm.Bool(strings.HasSuffix(text(c.Args[1]), text(c.Args[0]))) },
+	"utf8":           func(c *call) value { return codeUnits(c, []byte(text(c.Args[0]))) },
+	"utf16":          func(c *call) value { return codeUnits(c, utf16.Encode([]rune(text(c.Args[0])))) },
+	"unicodeScalars": func(c *call) value { return codeUnits(c, []rune(text(c.Args[0]))) },
+}
+
+func firstScalar(c *call) rune {
+	if c.Types[0].Library != "Character" {
+		return rune(c.Args[0].N)
+	}
+	r, _ := utf8.DecodeRuneInString(text(c.Args[0]))
+	return r
+}
+
+func isIn(tables ...*unicode.RangeTable) vm.Native {
+	return func(c *call) value { return vm.Bool(unicode.In(firstScalar(c), tables...)) }
+}
+
+func isASCII(c *call) bool {
+	return firstScalar(c) < utf8.RuneSelf && (c.Types[0].Library != "Character" || len(text(c.Args[0])) == 1)
+}
+
+// characters serves Character and Unicode.Scalar.
+var characters = family{
+	"init(_builtinExtendedGraphemeClusterLiteral:utf8CodeUnitCount:isASCII:)": first,
+	"uppercased()": uppercased, "lowercased()": lowercased, "value": first, "unicodeScalars": texts["unicodeScalars"],
+	"isLetter": isIn(unicode.Letter), "isNumber": isIn(unicode.Number), "isWhitespace": isIn(unicode.White_Space),
+	"isUppercase": isIn(unicode.Upper), "isLowercase": isIn(unicode.Lower), "isPunctuation": isIn(unicode.Punct),
+	"isASCII":    func(c *call) value { return vm.Bool(isASCII(c)) },
+	"asciiValue": func(c *call) value { return optional(vm.Int(int(firstScalar(c))), isASCII(c)) },
+	"wholeNumberValue": func(c *call) value {
+		r := firstScalar(c)
+		if r > '9' && unicode.IsNumber(r) {
+			return c.Unsupported()
+		}
+		return optional(vm.Int(int(r-'0')), '0' <= r && r <= '9')
+	},
+	"init(_:)": func(c *call) value {
+		switch n := numberOf(c.Types[0]).int64(c.Args[0]); {
+		case isText(c.Types[0]) && c.Result.Library == "Character":
+			return newText(text(c.Args[0]))
+		case isText(c.Types[0]):
+			return c.Unsupported()
+		case c.Result.Library == "Character":
+			return newText(string(rune(n)))
+		default:
+			return optional(value{N: n}, int64(rune(n)) == n && utf8.ValidRune(rune(n)))
+		}
+	},
+}
+
+// compareTexts orders two strings. Swift first composes their accents, which takes
+// tables that the library does not have.
+func compareTexts(m *vm.Machine, a, b string) int {
+	order := strings.Compare(a, b)
+	decomposed := func(r rune) bool { return 0x300 <= r && r < 0x370 || 0x1160 <= r && r <= 0x11ff }
+	if order != 0 && slices.ContainsFunc([]string{a, b}, func(s string) bool { return strings.ContainsFunc(s, decomposed) }) {
+		m.Refuse("comparing %+q with %+q needs Unicode normalisation, which is not supported", a, b)
+	}
+	return order
+}

@@ -1,0 +1,369 @@
+package vm
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/swiftrt/swiftrt/sil"
+)
+
+// A compiler turns one function's instructions into operations. Each SIL value gets
+// a register, which values that are the same bits share.
+type compiler struct {
+	*Machine
+	*scope
+	fn        *Function
+	registers map[string]int // by value, and by the id of an opened type
+	blocks    map[string]*block
+	sources   map[string]*sil.Block
+	users map[string][]*sil.Instruction
+}
+
+// A rule compiles an instruction. It returns nil if there is nothing to do at run time.
+type rule func(c *compiler, in *sil.Instruction) operation
+
+var rules = map[string]rule{}
+
+func init() {
+	for _, family := range []map[string]rule{valueRules(), enumRules(), memoryRules(), countRules(), controlRules(), callRules(), castRules()} {
+		maps.Copy(rules, family)
+	}
+	for _, name := range slices.Concat(forwarding, inert) {
+		rules[name] = func(*compiler, *sil.Instruction) operation { return nil }
+	}
+}
+
+// forwarding lists the instructions whose result is their first operand.
+var forwarding = []string{
+	"upcast", "unchecked_ref_cast", "unchecked_addr_cast", "end_init_let_ref", "end_cow_mutation", "mark_dependence",
+	"convert_function", "convert_escape_to_noescape", "thin_to_thick_function", "address_to_pointer",
+	"init_existential_ref", "init_existential_metatype", "begin_borrow", "move_value", "begin_dealloc_ref",
+	"moveonlywrapper_to_copyable_addr", "copyable_to_moveonlywrapper_addr", "moveonlywrapper_to_copyable_box",
+}
+
+// inert lists the instructions that do nothing here. A call looks up the methods itself.
+var inert = []string{
+	"debug_value", "debug_step", "dealloc_stack", "dealloc_stack_ref", "dealloc_ref", "alloc_global", "fix_lifetime",
+	"end_borrow", "end_lifetime", "extend_lifetime", "bind_memory", "rebind_memory", "deinit_existential_addr",
+	"class_method", "super_method", "witness_method", "is_escaping_closure",
+}
+
+func instructionsOf(f *sil.Function) iter.Seq[*sil.Instruction] {
+	return func(yield func(*sil.Instruction) bool) {
+		for _, b := range f.Blocks {
+			for _, in := range b.Instructions {
+				if !yield(in) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// checkInstructions refuses an unknown instruction before the program starts. The
+// library's bodies may hold any, as most of them never run.
+func (m *Machine) checkInstructions() {
+	for _, f := range m.Module.Functions {
+		if !m.Module.Defines(f) {
+			continue
+		}
+		for in := range instructionsOf(f) {
+			if rules[in.Name] == nil {
+				panic(&sil.Error{File: m.Module.File, Line: in.Line, Message: fmt.Sprintf("unknown instruction %s in %s", in.Name, f.Demangled)})
+			}
+		}
+	}
+}
+
+func compile(fn *Function) {
+	c := &compiler{
+		Machine: fn.machine, scope: fn.scope(), fn: fn,
+		registers: map[string]int{}, blocks: map[string]*block{}, sources: map[string]*sil.Block{}, users: map[string][]*sil.Instruction{},
+	}
+	fn.instructions, fn.definitions = slices.Collect(instructionsOf(fn.source)), map[string]*sil.Instruction{}
+	for _, in := range fn.instructions {
+		for _, result := range in.Results {
+			fn.definitions[result] = in
+		}
+		for operand := range operandsOf(in) {
+			c.users[operand.Value] = append(c.users[operand.Value], in)
+		}
+	}
+	for _, b := range fn.source.Blocks { // the entry block's parameters get the first registers
+		c.blocks[b.Label], c.sources[b.Label] = &block{}, b
+		for _, parameter := range b.Parameters {
+			c.registers[parameter.Value] = c.newRegister(Value{})
+		}
+	}
+	index := 0
+	for _, source := range fn.source.Blocks {
+		if n := len(source.Instructions); n == 0 || !isTerminator(source.Instructions[n-1]) {
+			panic(&sil.Error{File: c.Module.File, Line: fn.source.Line, Message: fmt.Sprintf("%s of %s does not end", source.Label, fn.source.Demangled)})
+		}
+		b := c.blocks[source.Label]
+		for _, in := range source.Instructions {
+			if run := c.instruction(in); run != nil {
+				b.steps = append(b.steps, step{run, index})
+			}
+			index++
+		}
+	}
+	fn.entry = c.blocks[fn.source.Blocks[0].Label]
+}
+
+func operandsOf(in *sil.Instruction) iter.Seq[sil.Operand] {
+	all := slices.Clip(in.Operands)
+	for _, target := range in.Targets {
+		all = append(all, target.Arguments...)
+	}
+	return slices.Values(all)
+}
+
+func isTerminator(in *sil.Instruction) bool {
+	return len(in.Targets) > 0 || slices.Contains([]string{"return", "throw", "throw_addr", "unreachable", "unwind"}, in.Name)
+}
+
+// constant computes the initial value of a global.
+func (m *Machine) constant(g *sil.Global) Value {
+	instructions := g.Initializer.Instructions
+	last := instructions[len(instructions)-1]
+	exit := &sil.Instruction{Name: "return", Operands: []sil.Operand{{Value: last.Results[0]}}, Line: last.Line}
+	source := &sil.Function{
+		Demangled: g.Demangled, Linkage: "hidden", Type: &sil.Type{Kind: sil.Func},
+		Blocks: []*sil.Block{{Instructions: append(slices.Clip(instructions), exit)}},
+	}
+	v, _ := m.run(m.function(source, nil).newFrame())
+	return v
+}
+
+// instruction compiles in. What cannot be compiled stops the program only if it is reached.
+func (c *compiler) instruction(in *sil.Instruction) (run operation) {
+	defer func() {
+		if p := recover(); p != nil {
+			message := fmt.Sprintf("malformed %s instruction", in.Name)
+			if err, ok := p.(*sil.Error); ok {
+				message = err.Message
+			}
+			run = func(*frame) { c.Refuse("%s", message) }
+		}
+	}()
+	c.line = max(in.Location.Line, c.fn.source.Location.Line)
+	compile := rules[in.Name]
+	if compile == nil {
+		c.fail("unknown instruction %s in %s", in.Name, c.fn.source.Demangled)
+	}
+	if _, ok := c.shared(in); ok && in.Name != "begin_access" {
+		return nil
+	}
+	if ids := openedTypes(in); len(ids) > 0 && c.opened == nil {
+		return c.deferred(in, ids)
+	}
+	return compile(c, in)
+}
+
+func (c *compiler) fail(format string, args ...any) {
+	panic(&sil.Error{File: c.Module.File, Message: fmt.Sprintf(format, args...)})
+}
+
+// openedTypes returns the ids of the types in an instruction that only a run can tell.
+func openedTypes(in *sil.Instruction) (ids []string) {
+	types := slices.Concat(in.Types, in.Substitutions)
+	switch in.Name {
+	case "open_existential_addr", "open_existential_ref", "open_existential_box", "open_existential_metatype", "alloc_stack":
+		return nil
+	case "struct_element_addr", "ref_element_addr", "unchecked_trivial_bit_cast", "unchecked_take_enum_data_addr", "value_metatype", "existential_metatype":
+		types = append(types, in.Operands[0].Type)
+	}
+	if slices.Contains(inert, in.Name) {
+		return nil
+	}
+	for _, t := range types {
+		t.Walk(func(t *sil.Type) {
+			switch {
+			case t.Kind == sil.Opened && !slices.Contains(ids, t.Name):
+				ids = append(ids, t.Name)
+			case t.Has(dynamicSelf) && !slices.Contains(ids, dynamicSelf):
+				ids = append(ids, dynamicSelf)
+			}
+		})
+	}
+	return ids
+}
+
+// deferred compiles an instruction as it runs, once for each choice of its opened types.
+func (c *compiler) deferred(in *sil.Instruction, ids []string) operation {
+	var registers []int
+	for _, id := range ids {
+		registers = append(registers, c.typeRegister(id))
+	}
+	for operand := range operandsOf(in) { // no register can be added later
+		c.register(operand.Value)
+	}
+	for _, result := range in.Results {
+		c.register(result)
+	}
+	type version struct {
+		types []*Type
+		run   operation
+	}
+	var versions []version
+	types := make([]*Type, len(ids))
+	return func(f *frame) {
+		for i, r := range registers {
+			switch p := f.registers[r].P.(type) {
+			case *Type:
+				types[i] = p
+			case *Object:
+				types[i] = p.Type
+			default:
+				types[i] = nil
+			}
+		}
+		i := slices.IndexFunc(versions, func(v version) bool { return slices.Equal(v.types, types) })
+		if i < 0 {
+			c.opened = map[string]*Type{}
+			for i, id := range ids {
+				c.opened[id] = types[i]
+			}
+			i, versions = len(versions), append(versions, version{slices.Clone(types), c.instruction(in)})
+		}
+		if run := versions[i].run; run != nil {
+			run(f)
+		}
+	}
+}
+
+// typeRegister returns the register that holds an opened type. Self comes from the last parameter.
+func (c *compiler) typeRegister(id string) int {
+	if id == dynamicSelf {
+		return len(c.fn.source.Blocks[0].Parameters) - 1
+	}
+	if _, ok := c.registers[id]; !ok {
+		c.registers[id] = c.newRegister(Value{})
+	}
+	return c.registers[id]
+}
+
+func (c *compiler) newRegister(initial Value) int {
+	c.fn.template = append(c.fn.template, initial)
+	return len(c.fn.template) - 1
+}
+
+// shared returns the operand whose register the result of an instruction shares.
+func (c *compiler) shared(in *sil.Instruction) (value string, ok bool) {
+	switch in.Name {
+	case "struct":
+		ok = c.find(in.Types[0].Path()).isTransparent()
+	case "struct_extract", "struct_element_addr":
+		n := c.nominal(in.Operands[0].Type.Path())
+		ok = n.isTransparent() || n.library && n.Fields == nil && c.isOnlyCounted(in, 0)
+	case "tuple_extract":
+		ok = c.isSplit(c.fn.definitions[in.Operands[0].Value])
+	default:
+		ok = in.Name == "begin_access" || slices.Contains(forwarding, in.Name)
+	}
+	if !ok {
+		return "", false
+	}
+	return in.Operands[0].Value, true
+}
+
+// isOnlyCounted reports whether the result of in is only retained or released. The
+// compiler reaches through an array or a string to count the one reference inside
+// it, which here is the value itself.
+func (c *compiler) isOnlyCounted(in *sil.Instruction, depth int) bool {
+	return depth < 10 && !slices.ContainsFunc(c.users[in.Results[0]], func(user *sil.Instruction) bool {
+		switch user.Name {
+		case "strong_retain", "strong_release", "retain_value", "release_value":
+			return false
+		case "struct_extract", "struct_element_addr", "load":
+			return !c.isOnlyCounted(user, depth+1)
+		}
+		return true
+	})
+}
+
+// register returns the register of a value. Blocks are in no useful order, so the
+// first mention makes it.
+func (c *compiler) register(value string) int {
+	if r, ok := c.registers[value]; ok {
+		if r < 0 {
+			c.fail("%s is defined by itself", value)
+		}
+		return r
+	}
+	in := c.fn.definitions[value]
+	if in == nil && value != "undef" {
+		c.fail("%s is not defined", value)
+	}
+	c.registers[value] = -1
+	c.Descend()
+	defer c.Ascend()
+	r := len(c.fn.template)
+	if in == nil {
+		c.newRegister(Value{})
+	} else if operand, ok := c.shared(in); ok {
+		if r = c.register(operand); in.Name == "tuple_extract" && in.Literal == "1" {
+			r++
+		}
+	} else {
+		c.newRegister(Value{})
+		if in.Name == "alloc_stack" || in.Name == "builtin" { // the cell, or the second half of a pair
+			c.newRegister(Value{})
+		}
+	}
+	c.registers[value] = r
+	return r
+}
+
+func (c *compiler) operand(in *sil.Instruction, i int) int { return c.register(in.Operands[i].Value) }
+
+func (c *compiler) operands(operands []sil.Operand) []int {
+	registers := make([]int, len(operands))
+	for i, operand := range operands {
+		registers[i] = c.register(operand.Value)
+	}
+	return registers
+}
+
+func (c *compiler) result(in *sil.Instruction) int { return c.register(in.Results[0]) }
+
+// fixed compiles an instruction whose result is always v.
+func (c *compiler) fixed(in *sil.Instruction, v Value) operation {
+	result := c.result(in)
+	if c.opened != nil {
+		return func(f *frame) { f.registers[result] = v }
+	}
+	c.fn.template[result] = v
+	return nil
+}
+
+// unary compiles an instruction whose result is a function of its first operand.
+func (c *compiler) unary(in *sil.Instruction, compute func(Value) Value) operation {
+	operand, result := c.operand(in, 0), c.result(in)
+	return func(f *frame) { f.registers[result] = compute(f.registers[operand]) }
+}
+
+// effect compiles an instruction that acts on its first operand.
+func (c *compiler) effect(in *sil.Instruction, act func(Value)) operation {
+	operand := c.operand(in, 0)
+	return func(f *frame) { act(f.registers[operand]) }
+}
+
+// origin returns the instruction that made a value, looking through those that pass it on.
+func (c *compiler) origin(value string) *sil.Instruction {
+	c.register(value) // refuses a cycle
+	for {
+		in := c.fn.definitions[value]
+		if in == nil {
+			return &noInstruction
+		}
+		operand, ok := c.shared(in)
+		if !ok {
+			return in
+		}
+		value = operand
+	}
+}

@@ -66,7 +66,7 @@ func (p *parser) nextLine() bool {
 	p.comment = ""
 	for p.rest != "" {
 		p.text, p.rest, _ = strings.Cut(p.rest, "\n")
-		p.text = strings.TrimRight(p.text, "\r")
+		p.text = strings.TrimRight(p.text, " \t\r")
 		p.line++
 		if !utf8.ValidString(p.text) || strings.IndexByte(p.text, 0) >= 0 {
 			p.fail("this is not SIL: the text is not UTF-8")

@@ -48,20 +48,19 @@ type Trap = vm.Trap
 // they do not change.
 func Run(module *sil.Module, options Options) (*Leaks, error) {
 	m := &vm.Machine{Module: module, Library: stdlib.New(), Stdout: cmp.Or(options.Stdout, io.Discard), Source: options.Source}
-	trace := options.Trace || options.TraceAll || options.Follow != ""
-	live := liveObjects{order: map[*vm.Object]int{}}
-	if trace || options.Leaks {
+	if options.Trace || options.TraceAll || options.Follow != "" {
 		m.Observe = func(e vm.Event) {
-			if options.Leaks {
-				live.note(e)
-			}
-			if trace && options.shows(e) {
+			if options.shows(e) {
 				m.Print(traceLine(m.Location(), e))
 			}
 		}
 	}
+	var made objects
+	if options.Leaks {
+		m.Made = made.add
+	}
 	if err := m.Run(); err != nil {
 		return nil, err
 	}
-	return live.leaks(m), nil
+	return made.leaks(m), nil
 }

@@ -1,13 +1,13 @@
 package interp
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/inspect"
+	"github.com/swiftrt/swiftrt/refcount"
 	"github.com/swiftrt/swiftrt/sil/vm"
 )
 
@@ -33,44 +33,43 @@ func (l *Leaks) String() string {
 		}
 	}
 	list("leaked objects", l.Objects)
-	list("kinds of cycle", slices.Compact(slices.Sorted(slices.Values(l.Graph.Cycles()))))
+	list("cycles, each path once", slices.Compact(slices.Sorted(slices.Values(l.Graph.Cycles()))))
 	return report.String()
 }
 
-// liveObjects holds the objects that have been made and have not ended.
-type liveObjects struct {
-	order map[*vm.Object]int
-	made  int
-}
+// objects lists every object that is alive, oldest first, among some that have died.
+type objects []*vm.Object
 
-func (l *liveObjects) note(e vm.Event) {
-	switch {
-	case e.Ended:
-		delete(l.order, e.Object)
-	case strings.HasPrefix(e.Entry, "swift_alloc"):
-		l.made++
-		l.order[e.Object] = l.made
+func isDead(o *vm.Object) bool { return heapobject.Snapshot(o.Ref()).State != refcount.Live }
+
+func (all *objects) add(o *vm.Object) {
+	if len(*all) == cap(*all) { // leave room for as many again as are alive
+		*all = slices.DeleteFunc(*all, isDead)
+		*all = slices.Grow(*all, len(*all)+64)
 	}
+	*all = append(*all, o)
 }
 
-func (l *liveObjects) leaks(m *vm.Machine) *Leaks {
-	isLeft := func(o *vm.Object) bool { return l.order[o] != 0 }
+func (all objects) leaks(m *vm.Machine) *Leaks {
+	if all = slices.DeleteFunc(all, isDead); len(all) == 0 {
+		return nil
+	}
+	reached := map[*vm.Object]bool{}
 	for pending := m.Globals(); len(pending) > 0; {
 		v := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		v.References(func(o *vm.Object, _ any, strong bool) {
-			if strong && isLeft(o) {
-				delete(l.order, o)
-				pending = append(pending, o.Fields...)
+			if strong && !reached[o] {
+				reached[o], pending = true, append(pending, o.Fields...)
 			}
 		})
 	}
-	if len(l.order) == 0 {
+	if all = slices.DeleteFunc(all, func(o *vm.Object) bool { return reached[o] }); len(all) == 0 {
 		return nil
 	}
 	leaks := &Leaks{}
 	var instances, others []any // a cycle reads best from an instance, so those go first
-	for _, o := range slices.SortedFunc(maps.Keys(l.order), func(a, b *vm.Object) int { return cmp.Compare(l.order[a], l.order[b]) }) {
+	for _, o := range all {
 		leaks.Objects = append(leaks.Objects, o.String())
 		if o.IsInstance() {
 			instances = append(instances, o.Ref())
@@ -78,7 +77,7 @@ func (l *liveObjects) leaks(m *vm.Machine) *Leaks {
 			others = append(others, o.Ref())
 		}
 	}
-	m.Shows = isLeft
+	m.Shows = func(o *vm.Object) bool { return !reached[o] }
 	leaks.Graph = inspect.GraphOf(append(instances, others...)...)
 	return leaks
 }

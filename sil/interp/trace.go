@@ -54,7 +54,7 @@ func counts(e vm.Event) string {
 	case refcount.Deinited:
 		strong, unowned, state = 0, unowned+1, ", deinited"
 	case refcount.Freed:
-		strong, unowned, weak, state = 0, 0, weak+1, ", freed"
+		return fmt.Sprintf("freed, weak=%d", e.Counts.Weak)
 	default:
 		return "freed"
 	}

@@ -20,12 +20,7 @@ func unique(m *vm.Machine, address *value, t *vm.Type) *vm.Object {
 	if address.P != nil && m.IsUnique(value{P: address}).N != 0 {
 		return address.P.(*vm.Object)
 	}
-	storage := m.NewStorage(t, slices.Clone(elements(*address)))
-	for i := range storage.Fields {
-		if element := &storage.Fields[i]; element.P != nil {
-			*element = m.Retain(*element)
-		}
-	}
+	storage := m.CopyStorage(t, elements(*address))
 	m.Assign(address, value{P: storage})
 	return storage
 }
@@ -247,7 +242,11 @@ var globals = family{
 		return vm.Tuple(value{P: storage}, value{P: (*vm.Elements)(storage)})
 	},
 	"_finalizeUninitializedArray(_:)": first,
-	"_arrayForceCast(_:)":             forceCast, "_dictionaryUpCast(_:)": forceCast, "_dictionaryDownCast(_:)": forceCast,
+	"_deallocateUninitializedArray(_:)": func(c *call) value {
+		clear(elements(c.Args[0])) // the program has destroyed those that it set
+		return value{}
+	},
+	"_arrayForceCast(_:)": forceCast, "_dictionaryUpCast(_:)": forceCast, "_dictionaryDownCast(_:)": forceCast,
 	"_arrayConditionalCast(_:)": conditionalCast, "_dictionaryDownCastConditional(_:)": conditionalCast,
 	"repeatElement(_:count:)": repeated,
 	"zip(_:_:)":               func(c *call) value { return vm.Tuple(c.Take(0), c.Take(1)) },

@@ -36,7 +36,6 @@ var collections = family{
 	"endIndex":   onView(func(_ *call, w view) value { return value{N: w.end} }),
 	"isEmpty":    onView(func(_ *call, w view) value { return vm.Bool(w.start == w.end) }),
 	"count":      onView(func(_ *call, w view) value { return value{N: w.distance(w.start, w.end)} }),
-	"first":      onView(func(_ *call, w view) value { return w.find(w.start, 1, true, nil) }),
 	"last":       onView(func(_ *call, w view) value { return w.find(w.end, -1, true, nil) }),
 
 	"last(where:)":       onView(func(_ *call, w view) value { return w.find(w.end, -1, true, passes) }),
@@ -61,10 +60,7 @@ var collections = family{
 	"index(before:)":     onView(func(c *call, w view) value { return w.index(c.Args[0].N, -1) }),
 	"index(_:offsetBy:)": onView(func(c *call, w view) value { return w.index(c.Args[0].N, c.Args[1].N) }),
 	"distance(from:to:)": onView(func(c *call, w view) value { return value{N: w.distance(c.Args[0].N, c.Args[1].N)} }),
-	"formIndex(after:)": onView(func(c *call, w view) value {
-		*c.Args[0].Address() = w.index(c.Args[0].Address().N, 1)
-		return value{}
-	}),
+	"formIndex(after:)":  formIndex(1), "formIndex(before:)": formIndex(-1),
 	"subscript": subscript, "subscript.read": subscript,
 
 	"prefix(_:)": func(c *call) value {
@@ -93,6 +89,14 @@ var collections = family{
 
 	"split(separator:maxSplits:omittingEmptySubsequences:)":      onView(func(c *call, w view) value { return w.split(0, 1) }),
 	"split(maxSplits:omittingEmptySubsequences:whereSeparator:)": onView(func(c *call, w view) value { return w.split(2, 0) }),
+}
+
+func formIndex(by int64) vm.Native {
+	return func(c *call) value {
+		index := c.Args[0].Address()
+		*index = selfView(c).index(index.N, by)
+		return value{}
+	}
 }
 
 func firstIndex(_ *call, w view) value { return w.find(w.start, 1, false, passes) }

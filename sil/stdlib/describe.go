@@ -109,6 +109,9 @@ func describeTo(m *vm.Machine, out *value, v value, t *vm.Type, debug bool) {
 	case t.Kind == vm.StructKind && t.Library == "":
 		appendText(out, t.Name(debug)+"(")
 		for i, field := range t.Members() {
+			if field.Name == "" {
+				m.Refuse("cannot describe %v, as the SIL does not name its fields", t)
+			}
 			strong := m.Strong(v.Field(i))
 			part(label(i, field.Name), strong, t.MemberType(i))
 			m.Release(strong)
@@ -129,8 +132,10 @@ func describeWhole(m *vm.Machine, v value, t *vm.Type, debug bool) (string, bool
 			return quote(staticText(v, t)), true
 		}
 		return staticText(v, t), true
+	case n.integer && n.signed:
+		return strconv.FormatInt(v.N, 10), true
 	case n.integer:
-		return n.big(v).String(), true
+		return strconv.FormatUint(uint64(n.int64(v)), 10), true
 	case n.width != 0:
 		return describeFloat(v.Float(), int(n.width)), true
 	case t.Library == "Bool":

@@ -42,7 +42,11 @@ func familiesOf(owner string) []family {
 		return []family{characters, comparing}
 	case "Dictionary":
 		return []family{dictionaries, collections, sequences, comparing}
-	case "ObjectIdentifier":
+	case "AdditiveArithmetic":
+		return []family{additive}
+	case "LazySequenceProtocol":
+		return []family{{"map(_:)": lazily, "filter(_:)": lazily}}
+	case "ObjectIdentifier", "Identifiable":
 		return []family{references, comparing}
 	case "Bool", "Equatable", "Comparable", "Hashable", "Hasher", "RawRepresentable", "String.Index":
 		return []family{booleans, comparing}
@@ -74,6 +78,9 @@ var (
 
 // function takes a function's name from the comment that the compiler puts above it.
 func function(f *sil.Function) vm.Native {
+	if strings.HasPrefix(f.Name, "$sSa9removeAll15keepingCapacityySb_tFfA_") {
+		return nothing // the one default argument that may have no body
+	}
 	parts := ownerName.FindStringSubmatch(decoration.ReplaceAllString(f.Demangled, ""))
 	owner, name := strings.TrimSuffix(parts[1], "."), strings.TrimSuffix(parts[2], "(_:_:)")
 	if word.MatchString(name) {
@@ -101,11 +108,17 @@ var requirementNames = [][3]string{
 	{"index", "Self.Index, Int)", "index(_:offsetBy:)"}, {"index", ": Collection> (Self) -> (Self.Index)", "index(after:)"},
 	{"formIndex", ": Collection>", "formIndex(after:)"}, {"isMultiple", "", "isMultiple(of:)"},
 	{"append", "(__owned Self.Element)", "append(_:)"}, {"swapAt", "", "swapAt(_:_:)"},
+	{"-", "(Self) -> Self", "- prefix(_:)"}, {"truncatingRemainder", "", "truncatingRemainder(dividingBy:)"},
+	{"addingReportingOverflow", "", "addingReportingOverflow(_:)"}, {"subtractingReportingOverflow", "", "subtractingReportingOverflow(_:)"},
+	{"multipliedReportingOverflow", "", "multipliedReportingOverflow(by:)"},
+	{"index", "BidirectionalCollection> (Self) -> (Self.Index)", "index(before:)"}, {"formIndex", "Bidirectional", "formIndex(before:)"},
 	{"round", "", "round(_:)"}, {"rounded", "", "rounded(_:)"},
 	{"isLess", "", "<"}, {"isEqual", "", "=="}, {"isLessThanOrEqualTo", "", "<="},
 	{"init", "_ExpressibleByBuiltinIntegerLiteral", "init(_:)"}, {"init", "ExpressibleByIntegerLiteral", "init(_:)"},
 	{"init", "_ExpressibleByBuiltinFloatLiteral", "init(_:)"}, {"init", "ExpressibleByFloatLiteral", "init(_:)"},
-	{"init", "(Int) -> Self", "init(_:)"}, {"init", "(Source) -> Self", "init(_:)"}, {"init", "-> () -> Self", "init()"},
+	{"init", "Type) -> (T) -> Self?", "init(exactly:)"}, {"init", "Type) -> (T) -> Self", "init(_:) or a variant"},
+	{"init", "(Source) -> Self?", "init(exactly:)"}, {"init", "(UInt) -> Self", "init(truncatingIfNeeded:)"},
+	{"init", "(Int) -> Self", "init(_:)"}, {"init", "(Double) -> Self", "init(_:)"}, {"init", "(Source) -> Self", "init(_:)"}, {"init", "-> () -> Self", "init()"},
 	{"init", "_ExpressibleByBuiltinStringLiteral", "init(_builtinStringLiteral:utf8CodeUnitCount:isASCII:)"},
 	{"init", "ExpressibleByStringLiteral", "init(_:)"},
 }
@@ -125,8 +138,6 @@ func requirement(self *vm.Type, member sil.Member) vm.Native {
 		name += "." + member.Kind
 	case member.Kind == "" && word.MatchString(name):
 		name += "()"
-	case name == "-" && strings.Contains(member.Formal, "(Self) -> Self"):
-		name = "- prefix(_:)"
 	}
 	return find(append(familiesOf(self.Library), comparing), name)
 }
@@ -197,17 +208,20 @@ struct ClosedRange<Bound> : Collection, Hashable, CustomStringConvertible { var 
 struct PartialRangeFrom<Bound> : Sequence { var lowerBound: Bound; typealias Element = Bound }
 struct PartialRangeUpTo<Bound> { var upperBound: Bound }
 struct PartialRangeThrough<Bound> { var upperBound: Bound }
-struct StrideTo<Element> : Sequence
-struct StrideThrough<Element> : Sequence
+struct StrideTo<Element> : Sequence { var _start: Element; var _end: Element; var _stride: Element.Stride }
+struct StrideThrough<Element> : Sequence { var _start: Element; var _end: Element; var _stride: Element.Stride }
 struct Repeated<Element> : Collection
 struct IndexingIterator<Base> { typealias Element = Base.Element }
 struct Slice<Base> : Collection { typealias Element = Base.Element; typealias SubSequence = Slice<Base> }
 struct DefaultIndices<Base> : Collection { typealias Element = Base.Index }
-struct ReversedCollection<Base> : Collection { typealias Element = Base.Element }
+struct ReversedCollection<Base> : Collection { var _base: Base; typealias Element = Base.Element }
+struct LazySequence<Base> : Collection { var _base: Base; typealias Element = Base.Element; typealias Elements = Base }
+struct LazyMapSequence<Base, Element> : Collection { var _base: Base; var _transform: Any; typealias Elements = LazyMapSequence<Base, Element> }
+struct LazyFilterSequence<Base> : Sequence { var _base: Base; var _predicate: Any; typealias Element = Base.Element; typealias Elements = LazyFilterSequence<Base> }
 struct PrefixSequence<Base> : Sequence { typealias Element = Base.Element }
 struct FlattenSequence<Base> : Collection { typealias Element = Base.Element.Element }
-struct EnumeratedSequence<Base> : Sequence { typealias Element = (offset: Int, element: Base.Element) }
-struct Zip2Sequence<A, B> : Sequence { typealias Element = (A.Element, B.Element) }
+struct EnumeratedSequence<Base> : Sequence { var _base: Base; typealias Element = (offset: Int, element: Base.Element) }
+struct Zip2Sequence<A, B> : Sequence { var _sequence1: A; var _sequence2: B; typealias Element = (A.Element, B.Element) }
 ` + each("struct % : BinaryInteger { var _value: Builtin.Int64 }", "Int Int8 Int16 Int32 Int64 UInt UInt8 UInt16 UInt32 UInt64") +
 	each("struct % : FloatingPoint { var _value: Builtin.FPIEEE64 }", "Double Float") +
 	each("struct % { var _rawValue: Builtin.RawPointer }", "UnsafePointer<T> UnsafeMutablePointer<T> UnsafeRawPointer UnsafeMutableRawPointer OpaquePointer"))

@@ -154,6 +154,9 @@ func operator(symbol string, onIntegers func(z, x, y *big.Int) *big.Int, onFloat
 		default:
 			result, fits = n.fit(onIntegers(new(big.Int), n.big(x), numberOf(c.Types[1]).big(y)))
 		}
+		if c.Result.Kind == vm.TupleKind && len(c.Result.Arguments) == 2 { // as addingReportingOverflow
+			return vm.Tuple(result, vm.Bool(!fits))
+		}
 		if !fits && symbol[0] != '&' && symbol != "<<" && symbol != ">>" {
 			c.Trap("Swift runtime failure: arithmetic overflow")
 		}
@@ -187,6 +190,15 @@ func withOperators(f family) family {
 		">>": func(z, x, y *big.Int) *big.Int { return shift(z, x, -y.Int64()) },
 	} {
 		add(symbol, compute, nil)
+	}
+	for method, symbol := range map[string]string{
+		"advanced(by:)": "+", "distance(to:)": "-", "addingReportingOverflow(_:)": "+", "multipliedReportingOverflow(by:)": "*",
+	} {
+		f[method] = f[symbol] // self comes last, which suits each of these
+	}
+	f["subtractingReportingOverflow(_:)"] = func(c *call) value {
+		c.Args[0], c.Args[1] = c.Args[1], c.Args[0]
+		return f["-"](c)
 	}
 	return f
 }
@@ -240,6 +252,15 @@ func mutating(method vm.Native) vm.Native {
 	}
 }
 
+// selfNumber describes the type of self, which is a metatype in a static member.
+func selfNumber(c *call) number {
+	_, t := c.Self()
+	if t.Kind == vm.MetatypeKind {
+		t = t.Arguments[0]
+	}
+	return numberOf(t)
+}
+
 func squareRoot(c *call) value {
 	self, t := c.Self()
 	return vm.RoundTo(math.Sqrt(self.Float()), numberOf(t).width)
@@ -252,6 +273,9 @@ var numbers = withOperators(family{
 			return vm.Float(float64(math.Nextafter32(math.Pi, 0)))
 		}
 		return vm.Float(math.Pi)
+	},
+	"greatestFiniteMagnitude": func(c *call) value {
+		return vm.Float(map[uint]float64{32: math.MaxFloat32, 64: math.MaxFloat64}[selfNumber(c).width])
 	},
 	"infinity": constant(math.Inf(1)), "nan": constant(math.NaN()),
 	"max":      func(c *call) value { return numberOf(c.Result).limit(true) },
@@ -274,6 +298,17 @@ var numbers = withOperators(family{
 		}
 		return v
 	},
+	"init(_:) or a variant": func(c *call) value { // SIL does not say whether it traps, clamps or truncates
+		v, inRange, _ := convert(c, c.Result)
+		if !inRange {
+			return c.Unsupported()
+		}
+		return v
+	},
+	"isSigned":                  func(c *call) value { return vm.Bool(selfNumber(c).signed) },
+	"bitWidth":                  func(c *call) value { return vm.Int(int(selfNumber(c).width)) },
+	"_lowWord":                  func(c *call) value { return value{N: selfNumber(c).int64(c.Args[0])} },
+	"~":                         func(c *call) value { return value{N: ^c.Args[0].N} },
 	"init(_:radix:)":            func(c *call) value { return parse(c, radix(c, c.Args[1])) },
 	"init(truncatingIfNeeded:)": func(c *call) value { v, _, _ := convert(c, c.Result); return v },
 	"init(exactly:)":            func(c *call) value { v, _, exact := convert(c, c.Result.Arguments[0]); return optional(v, exact) },
@@ -283,9 +318,7 @@ var numbers = withOperators(family{
 		}
 		return numberOf(c.Result).limit(numberOf(c.Types[0]).big(c.Args[0]).Sign() > 0)
 	},
-	"signum()":      func(c *call) value { return vm.Int(numberOf(c.Result).big(c.Args[0]).Sign()) },
-	"advanced(by:)": operator("+", (*big.Int).Add, func(x, y float64) float64 { return x + y }),
-	"distance(to:)": operator("-", (*big.Int).Sub, func(x, y float64) float64 { return x - y }),
+	"signum()": func(c *call) value { return vm.Int(numberOf(c.Result).big(c.Args[0]).Sign()) },
 	"isMultiple(of:)": func(c *call) value {
 		n, divisor, x := operands(c)
 		return vm.Bool(x.N == 0 || divisor.N != 0 && new(big.Int).Rem(n.big(x), n.big(divisor)).Sign() == 0)
@@ -311,6 +344,27 @@ var numbers = withOperators(family{
 		return n.wrap(start + int64(rand.Uint64N(uint64(end-start))))
 	},
 })
+
+// additive holds the defaults of AdditiveArithmetic, for the program's own numbers too.
+var additive = family{
+	"zero": func(c *call) value {
+		if c.Result.Library != "" {
+			return value{}
+		}
+		return c.Invoke(required(c.Machine, c.Result, "ExpressibleByIntegerLiteral", "init!allocator"), value{}, c.Args[0])
+	},
+	"+=": assigning("+"), "-=": assigning("-"),
+}
+
+func assigning(operator string) vm.Native {
+	return func(c *call) value {
+		if x := c.Args[0].Address(); c.Types[0].Library == "" {
+			c.Assign(x, c.Invoke(required(c.Machine, c.Types[0], "AdditiveArithmetic", operator), vm.Load(x), c.Args[1], c.Args[2]))
+			return value{}
+		}
+		return numbers[operator](c)
+	}
+}
 
 var booleans = family{
 	"toggle()": mutating(func(c *call) value { return vm.Bool(c.Args[0].Address().N == 0) }),

@@ -11,6 +11,7 @@ var references = family{
 	"===":      func(c *call) value { return vm.Bool(c.Args[0].P == c.Args[1].P) },
 	"!==":      func(c *call) value { return vm.Bool(c.Args[0].P != c.Args[1].P) },
 	"init(_:)": func(c *call) value { return vm.Unmanaged(c.Args[0]) }, // of ObjectIdentifier
+	"id":       func(c *call) value { return vm.Unmanaged(c.Args[0]) }, // the default of Identifiable
 
 	"isKnownUniquelyReferenced(_:)": func(c *call) value { return c.IsUnique(c.Args[0]) },
 	"swift_retainCount":             func(c *call) value { return vm.Int(counts(c).Bits.Strong()) },
@@ -18,4 +19,6 @@ var references = family{
 	"swift_weakRetainCount":         func(c *call) value { return value{N: counts(c).Weak} },
 }
 
-func counts(c *call) refcount.Snapshot { return heapobject.Snapshot(vm.Managed(c.Args[0]).P.(*vm.Object).Ref()) }
+func counts(c *call) refcount.Snapshot {
+	return heapobject.Snapshot(vm.Managed(c.Args[0]).P.(*vm.Object).Ref())
+}

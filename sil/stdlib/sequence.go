@@ -23,7 +23,7 @@ var sequences = family{
 	},
 	"next()":              func(c *call) value { return optional(nextOf(c.Machine, c.Types[0], c.Args[0].Address())) },
 	"underestimatedCount": nothing,
-	"enumerated()":        func(c *call) value { return vm.Tuple(vm.Tuple(vm.Int(0)), c.Take(0)) },
+	"enumerated()":        first,
 	"forEach(_:)": func(c *call) value {
 		for x := range walkSelf(c) {
 			c.Invoke(c.Args[0], x)
@@ -87,14 +87,7 @@ var sequences = family{
 		}
 		return vm.Bool(true)
 	},
-	"first(where:)": func(c *call) value {
-		for x := range walkSelf(c) {
-			if passes(c, x) {
-				return vm.Some(c.Retain(x))
-			}
-		}
-		return vm.None
-	},
+	"first": firstElement, "first(where:)": firstElement, "lazy": first,
 	"min()": extreme(false), "min(by:)": extreme(false), "max()": extreme(true), "max(by:)": extreme(true),
 	"sorted()": reordered(sort), "sorted(by:)": reordered(sort), "shuffled()": reordered(shuffle),
 	"reversed()": func(c *call) value {
@@ -213,6 +206,15 @@ func extreme(greatest bool) vm.Native {
 		}
 		return optional(vm.Move(best), found)
 	}
+}
+
+func firstElement(c *call) value {
+	for x := range walkSelf(c) {
+		if len(c.Args) == 1 || passes(c, x) {
+			return vm.Some(c.Retain(x))
+		}
+	}
+	return vm.None
 }
 
 func contains(c *call) value {

@@ -68,7 +68,9 @@ func newShape(m *vm.Machine, t *vm.Type) *shape {
 		return &shape{
 			bounds: func(v value) (int64, int64) { return 0, endOfText(v) },
 			step:   stepCharacter,
-			at:     func(v value, i int64) value { return newText(text(v)[i>>indexShift : stepCharacter(v, i, 1)>>indexShift]) },
+			at: func(v value, i int64) value {
+				return newText(text(v)[i>>indexShift : stepCharacter(v, i, 1)>>indexShift])
+			},
 		}
 	case "Dictionary", "Dictionary.Keys", "Dictionary.Values":
 		return dictionaryShape(m, t)
@@ -89,8 +91,15 @@ func newShape(m *vm.Machine, t *vm.Type) *shape {
 			step:   func(v value, i, by int64) int64 { return -base.move(v, -i, -by) },
 			at:     func(v value, i int64) value { return base.at(v, base.move(v, -i, -1)) },
 		}
-	case "EnumeratedSequence": // a count from 0, and the base
-		return zipShape(m, shapeOf(m, m.LibraryType("PartialRangeFrom", m.LibraryType("Int"))), shapeOf(m, t.Arguments[0]))
+	case "EnumeratedSequence": // the base itself, which is zipped with a count from 0
+		s := zipShape(m, shapeOf(m, m.LibraryType("PartialRangeFrom", m.LibraryType("Int"))), shapeOf(m, t.Arguments[0]))
+		zipped := s.makeIterator
+		s.makeIterator = func(v value) value { return zipped(vm.Tuple(vm.Tuple(vm.Int(0)), v)) }
+		return s
+	case "LazySequence": // the base itself
+		return new(*shapeOf(m, t.Arguments[0]))
+	case "LazyMapSequence", "LazyFilterSequence":
+		return lazyShape(m, shapeOf(m, t.Arguments[0]), t.Library == "LazyMapSequence")
 	case "Zip2Sequence":
 		return zipShape(m, shapeOf(m, t.Arguments[0]), shapeOf(m, t.Arguments[1]))
 	}
@@ -170,7 +179,7 @@ func strideShape(t *vm.Type) *shape {
 	return &shape{
 		makeIterator: func(v value) value { return vm.Tuple(v, value{}) },
 		next: func(iterator *value) (value, bool) {
-			v, count := iterator.Field(0), vm.FieldAddress(iterator, 1, 2)
+			v, count := iterator.Field(0), &vm.Cells(iterator, 2)[1]
 			start, end, by := v.Field(0), v.Field(1), v.Field(2)
 			x := n.wrap(n.int64(start) + count.N*by.N)
 			past := n.int64(x) != n.int64(start)+count.N*by.N
@@ -207,11 +216,11 @@ func zipShape(m *vm.Machine, a, b *shape) *shape {
 	return &shape{
 		makeIterator: func(v value) value { return vm.Tuple(a.iterator(m, v.Field(0)), b.iterator(m, v.Field(1))) },
 		next: func(iterator *value) (value, bool) {
-			x, ok := a.advance(vm.FieldAddress(iterator, 0, 2))
+			x, ok := a.advance(&vm.Cells(iterator, 2)[0])
 			if !ok {
 				return value{}, false
 			}
-			y, ok := b.advance(vm.FieldAddress(iterator, 1, 2))
+			y, ok := b.advance(&vm.Cells(iterator, 2)[1])
 			if !ok {
 				m.Release(x)
 			}
@@ -219,6 +228,30 @@ func zipShape(m *vm.Machine, a, b *shape) *shape {
 		},
 	}
 }
+
+// lazyShape walks a tuple of a base and a closure, which maps or filters it.
+func lazyShape(m *vm.Machine, base *shape, maps bool) *shape {
+	return &shape{
+		makeIterator: func(v value) value { return vm.Tuple(base.iterator(m, v.Field(0)), m.Retain(v.Field(1))) },
+		next: func(iterator *value) (value, bool) {
+			for {
+				x, ok := base.advance(&vm.Cells(iterator, 2)[0])
+				if !ok {
+					return x, false
+				}
+				y := m.Invoke(iterator.Field(1), x)
+				if !maps && y.N != 0 {
+					return x, true
+				}
+				if m.Release(x); maps {
+					return y, true
+				}
+			}
+		},
+	}
+}
+
+func lazily(c *call) value { return vm.Tuple(c.Take(1), c.Take(0)) }
 
 func (s *shape) move(v value, i, by int64) int64 {
 	if s.step == nil {
@@ -235,13 +268,13 @@ func (s *shape) iterator(m *vm.Machine, v value) value {
 	return s.indexingIterator(m, m.Retain(v))
 }
 
-// indexingIterator consumes a collection, and returns it in a tuple with its bounds.
+// indexingIterator consumes a collection, and returns a tuple of it and its end, with the position in N.
 func (s *shape) indexingIterator(m *vm.Machine, v value) value {
 	if s.bounds == nil {
 		m.Refuse("unsupported sequence of %v", s.element)
 	}
 	start, end := s.bounds(v)
-	return vm.Tuple(v, value{N: start}, value{N: end})
+	return value{N: start, P: vm.Tuple(v, value{N: end}).P}
 }
 
 func (s *shape) advance(iterator *value) (value, bool) {
@@ -252,12 +285,11 @@ func (s *shape) advance(iterator *value) (value, bool) {
 }
 
 func (s *shape) nextByIndex(iterator *value) (value, bool) {
-	position := vm.FieldAddress(iterator, 1, 3)
-	i, v := position.N, iterator.Field(0)
-	if i == iterator.Field(2).N {
+	v, i := iterator.Field(0), iterator.N
+	if i == iterator.Field(1).N {
 		return value{}, false
 	}
-	position.N = s.move(v, i, 1)
+	iterator.N = s.move(v, i, 1)
 	return s.at(v, i), true
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/swiftrt/swiftrt/sil/vm"
 )
 
-// Strings and characters are Go's, and are not counted. 
+// Strings and characters are Go's, and are not counted.
 
 // An index is an offset in bytes, shifted as in Swift, whose inlined code compares the bits.
 const indexShift = 16

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"math/bits"
 	"regexp"
-"slices"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,7 +35,7 @@ var builtinName = regexp.MustCompile(`^(.*?)(?:_(Int\d+|IntLiteral|Word|FPIEEE\d
 
 // isSplit reports whether in gives a pair that can stay in two registers.
 func (c *compiler) isSplit(in *sil.Instruction) bool {
-	return in != nil && in.Name == "builtin" && 
+	return in != nil && in.Name == "builtin" &&
 		!slices.ContainsFunc(c.users[in.Results[0]], func(user *sil.Instruction) bool { return user.Name != "tuple_extract" })
 }
 
@@ -55,11 +55,17 @@ func (c *compiler) builtin(in *sil.Instruction) operation {
 		return c.unary(in, func(v Value) Value { return v })
 	}
 	x, y, result := c.operand(in, 0), c.operand(in, min(1, len(in.Operands)-1)), c.result(in)
-	if name == "is_same_metatype" || name == "cmp_eq" && parts[2] == "RawPointer" {
+	if name == "is_same_metatype" || name == "cmp_eq" && (parts[2] == "RawPointer" || parts[2] == "Word") {
 		return func(f *frame) { f.registers[result] = Bool(f.registers[x] == f.registers[y]) }
 	}
 	if compute := checkedBuiltin(name, from, to); compute != nil && max(from, to) <= 64 {
 		split := c.isSplit(in)
+		if split && in.Literal == "sadd_with_overflow_Int64" { // the commonest builtin needs no second call
+			return func(f *frame) {
+				a, b := f.registers[x].N, f.registers[y].N
+				f.registers[result].N, f.registers[result+1].N = a+b, Bool((a+b > a) != (b > 0)).N
+			}
+		}
 		return func(f *frame) {
 			n, overflow := compute(f.registers[x], f.registers[y].N)
 			if split {

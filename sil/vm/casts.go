@@ -13,8 +13,8 @@ func castRules() map[string]rule {
 			t := c.resolve(in.Types[0])
 			return c.unary(in, func(v Value) Value {
 				*v.Address() = Value{}
-				FieldAddress(v.Address(), 1, 2).P = t
-				return Value{P: FieldAddress(v.Address(), 0, 2)}
+				Cells(v.Address(), 2)[1].P = t
+				return Value{P: &Cells(v.Address(), 2)[0]}
 			})
 		},
 		"alloc_existential_box": func(c *compiler, in *sil.Instruction) operation {
@@ -26,7 +26,7 @@ func castRules() map[string]rule {
 		},
 		"project_existential_box": func(c *compiler, in *sil.Instruction) operation { return c.fieldOfObject(in, 0) },
 		"open_existential_addr": opening(func(v Value) (Value, *Type) {
-			return Value{P: FieldAddress(v.Address(), 0, 2)}, v.Address().Field(1).P.(*Type)
+			return Value{P: &Cells(v.Address(), 2)[0]}, v.Address().Field(1).P.(*Type)
 		}),
 		"open_existential_box": opening(func(v Value) (Value, *Type) {
 			return Value{P: &v.P.(*Object).Fields[0]}, v.P.(*Object).Type

@@ -18,7 +18,7 @@ type compiler struct {
 	registers map[string]int // by value, and by the id of an opened type
 	blocks    map[string]*block
 	sources   map[string]*sil.Block
-	users map[string][]*sil.Instruction
+	users     map[string][]*sil.Instruction
 }
 
 // A rule compiles an instruction. It returns nil if there is nothing to do at run time.
@@ -255,10 +255,11 @@ func (c *compiler) newRegister(initial Value) int {
 func (c *compiler) shared(in *sil.Instruction) (value string, ok bool) {
 	switch in.Name {
 	case "struct":
-		ok = c.find(in.Types[0].Path()).isTransparent()
+		n := c.declaration(in.Types[0])
+		ok = n.isTransparent() || n.isOpaque() && len(in.Operands) > 0
 	case "struct_extract", "struct_element_addr":
-		n := c.nominal(in.Operands[0].Type.Path())
-		ok = n.isTransparent() || n.library && n.Fields == nil && c.isOnlyCounted(in, 0)
+		n := c.declaration(in.Operands[0].Type)
+		ok = n.isTransparent() || n.isOpaque() && c.staysPart(in.Results[0], map[string]bool{})
 	case "tuple_extract":
 		ok = c.isSplit(c.fn.definitions[in.Operands[0].Value])
 	default:
@@ -270,16 +271,26 @@ func (c *compiler) shared(in *sil.Instruction) (value string, ok bool) {
 	return in.Operands[0].Value, true
 }
 
-// isOnlyCounted reports whether the result of in is only retained or released. The
-// compiler reaches through an array or a string to count the one reference inside
-// it, which here is the value itself.
-func (c *compiler) isOnlyCounted(in *sil.Instruction, depth int) bool {
-	return depth < 10 && !slices.ContainsFunc(c.users[in.Results[0]], func(user *sil.Instruction) bool {
+// staysPart reports whether a part of an opaque value is only counted, or put together
+// again. The compiler does both with strings and collections. The whole value then
+// stands for each of its parts, of which only one is ever a reference.
+func (c *compiler) staysPart(value string, seen map[string]bool) bool {
+	if seen[value] {
+		return true
+	}
+	seen[value] = true
+	return !slices.ContainsFunc(c.users[value], func(user *sil.Instruction) bool {
 		switch user.Name {
 		case "strong_retain", "strong_release", "retain_value", "release_value":
 			return false
+		case "struct":
+			n := c.declaration(user.Types[0])
+			return (!n.isOpaque() || n.Keyword == "") && !c.staysPart(user.Results[0], seen)
 		case "struct_extract", "struct_element_addr", "load":
-			return !c.isOnlyCounted(user, depth+1)
+			return !c.staysPart(user.Results[0], seen)
+		case "br":
+			i := slices.IndexFunc(user.Targets[0].Arguments, func(o sil.Operand) bool { return o.Value == value })
+			return !c.staysPart(c.sources[user.Targets[0].Label].Parameters[i].Value, seen)
 		}
 		return true
 	})

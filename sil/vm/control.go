@@ -85,6 +85,10 @@ func (c *compiler) jump(t sil.Target) operation {
 
 func (c *compiler) branch(in *sil.Instruction) operation {
 	condition, yes, no := c.operand(in, 0), c.jump(in.Targets[0]), c.jump(in.Targets[1])
+	if len(in.Targets[0].Arguments)+len(in.Targets[1].Arguments) == 0 {
+		blocks := [2]*block{c.blocks[in.Targets[1].Label], c.blocks[in.Targets[0].Label]}
+		return func(f *frame) { f.next = blocks[f.registers[condition].N&1] }
+	}
 	return func(f *frame) {
 		if f.registers[condition].N != 0 {
 			yes(f)

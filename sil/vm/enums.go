@@ -24,7 +24,7 @@ func enumRules() map[string]rule {
 }
 
 func (c *compiler) isOptional(t *sil.Type) bool {
-	return c.find(t.Path()) == c.libraryTypes["Optional"]
+	return c.declaration(t) == c.libraryTypes["Optional"]
 }
 
 func payloadOf(optional bool) func(Value) Value {
@@ -70,7 +70,7 @@ func (c *compiler) initPayload(in *sil.Instruction) operation {
 			return v
 		}
 		*v.Address() = Value{N: filling}
-		return Value{P: FieldAddress(v.Address(), 0, 1)}
+		return Value{P: &Cells(v.Address(), 1)[0]}
 	})
 }
 
@@ -102,7 +102,7 @@ func (c *compiler) payloadAddress(in *sil.Instruction) operation {
 		if optional && !address.isWrapped() { // the program may store nil through the address
 			*address = Value{wrapped, Tuple(Load(address)).P}
 		}
-		return Value{P: FieldAddress(address, 0, 1)}
+		return Value{P: &Cells(address, 1)[0]}
 	})
 }
 

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -69,9 +70,11 @@ func (m *Machine) inferLocalTypes() {
 	for _, f := range m.Module.Functions {
 		m.noteLocalMethod(f)
 	}
-	// The instruction that builds a whole struct gives the order of its fields, so it goes first.
-	for _, note := range []func(*scope, *sil.Instruction){m.noteLocalStruct, m.noteLocalMember} {
+	each := func(inits bool, note func(*scope, *sil.Instruction)) {
 		for _, f := range m.Module.Functions {
+			if strings.HasPrefix(f.Demangled, "init(") != inits {
+				continue
+			}
 			s := &scope{machine: m, function: f}
 			for in := range instructionsOf(f) {
 				s.line = max(in.Location.Line, f.Location.Line)
@@ -79,6 +82,14 @@ func (m *Machine) inferLocalTypes() {
 			}
 		}
 	}
+	// The best evidence for the order of a struct's fields goes first.
+	each(true, m.noteLocalStruct)
+	each(false, m.noteLocalStruct)
+	for _, f := range m.Module.Functions {
+		m.noteInitialValue(f)
+	}
+	each(true, m.noteLocalMember)
+	each(false, m.noteLocalMember)
 	for _, table := range m.Module.VTables {
 		s := m.tableScope(table, nil)
 		if s.find(table.Type.Path()) == nil && s.function != nil {
@@ -104,8 +115,9 @@ func (m *Machine) noteLocalMethod(f *sil.Function) {
 		}
 		n := m.locals[name][i]
 		if len(f.Type.Generics) < len(n.parameters) && !strings.HasSuffix(f.Name, "TW") {
-			n.parameters = f.Type.Generics
+			n.parameters = f.Type.Generics // the fewest are the type's own
 		}
+		n.Generics = n.parameters
 		if line := f.Location.Line; line != 0 && (n.local.line == 0 || line < n.local.line) {
 			n.local.line = line
 		}
@@ -125,41 +137,76 @@ func (m *Machine) noteLocalClass(n *nominal, method *sil.Function) {
 	}
 }
 
-// noteLocalStruct reads a memberwise init. Fields that are not its parameters get no name yet.
+// noteLocalStruct names the fields of a struct after the operands that build it.
 func (m *Machine) noteLocalStruct(s *scope, in *sil.Instruction) {
 	if in.Name != "struct" || len(in.Types) == 0 {
 		return
 	}
 	n := s.visibleLocal(in.Types[0].Path())
-	if n == nil || n.Fields != nil {
+	if n == nil {
 		return
 	}
-	labels, parameters := argumentLabels(s.function.Demangled), s.function.Blocks[0].Parameters
-	for _, operand := range in.Operands {
-		field := sil.Field{Type: operand.Type}
-		i := slices.IndexFunc(parameters, func(p sil.Operand) bool { return p.Value == operand.Value })
-		if i >= 0 && i < len(labels) && len(s.function.Blocks) == 1 && isMemberwise(s.function) {
-			field.Name = labels[i]
-		}
-		n.Fields = append(n.Fields, field)
+	for _, operand := range in.Operands[min(len(n.Fields), len(in.Operands)):] {
+		n.Fields = append(n.Fields, sil.Field{Type: operand.Type})
 	}
-	m.nameInitialisedFields(n)
-}
-
-// isMemberwise reports whether the compiler wrote an init. One that the program wrote keeps self on the stack.
-func isMemberwise(f *sil.Function) bool {
-	return !slices.ContainsFunc(f.Blocks[0].Instructions, func(in *sil.Instruction) bool { return in.Variable == "self" })
-}
-
-// nameInitialisedFields names the remaining fields after the functions that compute
-// their initial values, which are in the order of the declarations.
-func (m *Machine) nameInitialisedFields(n *nominal) {
-	for _, f := range m.Module.Functions {
-		name, ok := strings.CutPrefix(f.Demangled, "variable initialization expression of ")
-		name, found := strings.CutSuffix(name, " in "+n.local.context)
-		if unnamed := n.fieldIndex(""); ok && found && unnamed >= 0 && n.fieldIndex(name) < 0 {
-			n.Fields[unnamed].Name = name
+	if n.fieldIndex("") < 0 {
+		return
+	}
+	for _, source := range fieldSources(s.function, in) {
+		for i, operand := range in.Operands {
+			if operand.Value == source.value && n.Fields[i].Name == "" && n.fieldIndex(source.name) < 0 {
+				n.Fields[i].Name = source.name
+			}
 		}
+	}
+}
+
+type fieldSource struct{ name, value string }
+
+// fieldSources returns the values that f has for the fields of the struct that it
+// builds with an instruction, the surest first: the last that it stored in each, then
+// the parameters of a memberwise init, then what it took from another such struct.
+func fieldSources(f *sil.Function, build *sil.Instruction) []fieldSource {
+	var stored, labelled, extracted []fieldSource
+	fields := map[string]string{} // by the values that are their addresses or their parts
+	for in := range instructionsOf(f) {
+		if in == build {
+			break
+		}
+		switch {
+		case len(in.Operands) == 0:
+		case len(in.Members) > 0 && in.Members[0].Owner == build.Types[0].Path() && len(in.Results) > 0:
+			fields[in.Results[0]] = in.Members[0].Name
+		case in.Name == "store" && fields[in.Operands[1].Value] != "":
+			name := fields[in.Operands[1].Value]
+			stored = slices.DeleteFunc(stored, func(s fieldSource) bool { return s.name == name })
+			stored = append(stored, fieldSource{name, in.Operands[0].Value})
+		case slices.Contains([]string{"struct", "struct_extract", "load", "begin_access"}, in.Name):
+			fields[in.Results[0]] = fields[in.Operands[0].Value]
+		}
+	}
+	if strings.HasPrefix(f.Demangled, "init(") && len(stored) == 0 {
+		for i, label := range argumentLabels(f.Demangled) {
+			labelled = append(labelled, fieldSource{label, fmt.Sprint("%", i)})
+		}
+	}
+	for _, operand := range build.Operands {
+		if name := fields[operand.Value]; name != "" {
+			extracted = append(extracted, fieldSource{name, operand.Value})
+		}
+	}
+	return slices.Concat(stored, labelled, extracted)
+}
+
+// noteInitialValue names a field that a memberwise init does not take, after the
+// function that computes its value. Those come in the order of the declarations.
+func (m *Machine) noteInitialValue(f *sil.Function) {
+	rest, ok := strings.CutPrefix(f.Demangled, "variable initialization expression of ")
+	name, context, _ := strings.Cut(rest, " in ")
+	owner, _, _ := strings.Cut(context, " ")
+	n := (&scope{machine: m, function: f}).visibleLocal(owner)
+	if unnamed := n.fieldIndex(""); ok && unnamed >= 0 && n.fieldIndex(name) < 0 {
+		n.Fields[unnamed].Name = name
 	}
 }
 
@@ -180,7 +227,10 @@ func (m *Machine) noteLocalMember(s *scope, in *sil.Instruction) {
 		}
 		i := n.fieldIndex(member.Name)
 		if i < 0 {
-			i = n.fieldIndex("") // an init that the program wrote sets the fields first
+			i = n.fieldIndex("")
+		}
+		if i >= 0 && n.Fields[i].Name == "" && slices.ContainsFunc(n.Fields[i+1:], func(f sil.Field) bool { return f.Name == "" }) {
+			continue // it could be any of several, so the program is refused if it uses this one
 		}
 		if i < 0 {
 			i, n.Fields = len(n.Fields), append(n.Fields, sil.Field{})

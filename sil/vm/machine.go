@@ -17,8 +17,10 @@ import (
 	"io"
 	"math/bits"
 	"runtime"
+	"strings"
 
 	"github.com/swiftrt/swiftrt/exclusivity"
+	"github.com/swiftrt/swiftrt/once"
 	"github.com/swiftrt/swiftrt/sil"
 )
 
@@ -47,6 +49,8 @@ type Machine struct {
 	Stdout  io.Writer
 	// Observe, if it is set, is called for each call to the runtime.
 	Observe func(Event)
+	// Made, if it is set, is called for each new object.
+	Made func(*Object)
 	// Source, if it is set, returns the text of a Swift file that the module names.
 	Source func(file string) ([]byte, error)
 	// Shows, if it is set, picks the objects whose references package inspect sees.
@@ -158,8 +162,12 @@ func (m *Machine) explain(p any) error {
 	case outputError:
 		return err.error
 	case error:
-		if !errors.As(err, &mistake) { // the runtime's own traps
-			return m.trap(err.Error())
+		if errors.Is(err, once.ErrRecursive) {
+			return m.trap("Fatal error: the initializer of a static needs that static, on which Swift would hang")
+		}
+		if !errors.As(err, &mistake) { // a trap of the runtime, whose advice is for Go programs
+			message, _, _ := strings.Cut(err.Error(), "\nswiftrt: ")
+			return m.trap(message)
 		}
 	}
 	// The machine does not check types, so ill-typed SIL ends in a failed assertion.
@@ -179,7 +187,11 @@ func (m *Machine) Trap(format string, args ...any) { panic(m.trap(fmt.Sprintf(fo
 func (m *Machine) trap(message string) *Trap {
 	t := &Trap{Message: message}
 	for f := m.top; f != nil; f = f.caller {
-		t.Stack = append(t.Stack, Caller{f.function.source.Demangled, f.instruction().Location})
+		name := f.function.source.Demangled
+		if strings.HasSuffix(name, " in") { // a closure at the top level
+			name += " main"
+		}
+		t.Stack = append(t.Stack, Caller{name, f.instruction().Location})
 	}
 	return t
 }
@@ -201,7 +213,11 @@ func (m *Machine) refusal(format string, args ...any) *sil.Error {
 // Location returns the line of Swift that is running. Code that the compiler wrote
 // has its caller's line, and SIL with no debug information has its own.
 func (m *Machine) Location() (at sil.Location) {
-	for f := m.top; f != nil; f = f.caller {
+	f := m.top
+	for f != nil && f.caller != nil && f.servesCaller(f == m.top) {
+		f = f.caller
+	}
+	for ; f != nil; f = f.caller {
 		in := f.instruction()
 		if in.Location.Line != 0 {
 			return in.Location
@@ -216,6 +232,16 @@ func (m *Machine) Location() (at sil.Location) {
 		}
 	}
 	return at
+}
+
+// servesCaller reports whether f is allocating an object or reaching a static for
+// its caller, whose line says more than that of the declaration.
+func (f *frame) servesCaller(innermost bool) bool {
+	name := f.function.source.Demangled
+	if innermost {
+		return f.instruction().Name == "alloc_ref" || f.instruction().Literal == "once" && f.instruction().Name == "builtin"
+	}
+	return strings.Contains(name, "__allocating_init")
 }
 
 // Descend counts one level of recursion against MaxDepth, until Ascend.

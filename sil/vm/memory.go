@@ -2,6 +2,7 @@ package vm
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/swiftrt/swiftrt/exclusivity"
@@ -62,7 +63,13 @@ func (c *compiler) global(in *sil.Instruction) *global {
 }
 
 func (c *compiler) allocBox(in *sil.Instruction) operation {
-	m, class, result := c.Machine, c.namedClass("box", cmp.Or(in.Variable, "value")), c.result(in)
+	name := in.Variable
+	for _, user := range c.users[in.Results[0]] { // that of a weak capture has its name in the closure
+		if user.Name == "partial_apply" && name == "" {
+			name = c.captureNames(user)[slices.IndexFunc(user.Operands[1:], func(o sil.Operand) bool { return o.Value == in.Results[0] })]
+		}
+	}
+	m, class, result := c.Machine, c.namedClass("box", cmp.Or(name, "value")), c.result(in)
 	return func(f *frame) {
 		f.registers[result] = Value{P: m.allocate("swift_allocBox", class, nil, make([]Value, 1))}
 	}
@@ -260,7 +267,7 @@ func countRules() map[string]rule {
 		"ref_to_unowned":     func(c *compiler, in *sil.Instruction) operation { return c.unary(in, toUnowned) },
 		"ref_to_unmanaged":   func(c *compiler, in *sil.Instruction) operation { return c.unary(in, Unmanaged) },
 		"ref_to_raw_pointer": func(c *compiler, in *sil.Instruction) operation { return c.unary(in, Unmanaged) },
-		"unmanaged_to_ref": func(c *compiler, in *sil.Instruction) operation { return c.unary(in, Managed) },
+		"unmanaged_to_ref":   func(c *compiler, in *sil.Instruction) operation { return c.unary(in, Managed) },
 		"load_weak": func(c *compiler, in *sil.Instruction) operation {
 			m, take := c.Machine, in.Has("take")
 			return c.unary(in, func(address Value) Value {

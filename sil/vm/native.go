@@ -84,6 +84,9 @@ func Move(address *Value) Value {
 	return v
 }
 
+// nativeDepth is what a native adds to its one level of MaxDepth, as it takes more of Go's stack.
+const nativeDepth = 4
+
 // run starts the native, or ends the access that it has yielded.
 func (c *Call) run(f *frame) {
 	if c.suspended {
@@ -98,11 +101,13 @@ func (c *Call) run(f *frame) {
 		}
 	}
 	var result Value
+	c.depth += nativeDepth
 	if fn.throws {
 		result, f.threw = c.try(f)
 	} else {
 		result = fn.native(c)
 	}
+	c.depth -= nativeDepth
 	if c.yields {
 		c.yield(f, result)
 		return

@@ -19,7 +19,6 @@ type Event struct {
 	Result   string  // a few words on the outcome, or nothing
 	Counts   refcount.Snapshot
 	Last     bool // it is a release that starts the deinit, and Counts are from before it
-	Ended    bool // the object's deinit is over, or will never run
 }
 
 func (m *Machine) report(entry string, o *Object) {
@@ -39,12 +38,6 @@ func (m *Machine) reportResult(entry string, o *Object, result string) {
 	m.Observe(e)
 }
 
-func (m *Machine) reportEnd(entry string, o *Object) {
-	if m.Observe != nil && m.failure == nil {
-		m.Observe(Event{Entry: entry, Object: o, Counts: heapobject.Snapshot(o.self), Ended: true})
-	}
-}
-
 // releaseObserved reports a last release before it happens, as the deinit runs inside it.
 func (m *Machine) releaseObserved(o *Object) {
 	last := o.IsUnique()
@@ -53,18 +46,14 @@ func (m *Machine) releaseObserved(o *Object) {
 	}
 	heapobject.ReleaseN(o.self, 1)
 	switch {
+	case m.failure != nil:
 	case !last:
 		m.report("swift_release", o)
 	case o.class.deinit != nil:
-		m.reportEnd("swift_deallocClassInstance", o)
+		m.report("swift_deallocClassInstance", o)
 	default:
-		m.reportEnd("swift_deallocObject", o)
+		m.report("swift_deallocObject", o)
 	}
-}
-
-func (m *Machine) number(class string) int {
-	m.made[class]++
-	return m.made[class]
 }
 
 // argumentsClass names the arrays that carry variadic arguments to the library.

@@ -15,15 +15,15 @@ type typeTable struct {
 	locals       map[string][]*nominal
 	types        map[string]*Type
 	classes      map[string]*class
-	errors       *class         // of the boxes of "any Error"
-	made         map[string]int // how many objects of each class an observer has seen
-	resolving    int            // the depth of resolve
+	errors       *class // of the boxes of "any Error"
+	made         map[string]*int
+	resolving    int // the depth of resolve
 }
 
 func (m *Machine) loadTypes() {
 	m.typeTable = typeTable{
 		libraryTypes: map[string]*nominal{}, programTypes: map[string]*nominal{}, locals: map[string][]*nominal{},
-		types: map[string]*Type{}, classes: map[string]*class{}, made: map[string]int{},
+		types: map[string]*Type{}, classes: map[string]*class{}, made: map[string]*int{},
 	}
 	library, err := sil.ParseDeclarations(m.Library.Declarations)
 	if err != nil {
@@ -77,7 +77,7 @@ func (m *Machine) tableScope(t *sil.Table, arguments []*Type) *scope {
 	return s
 }
 
-func (m *Machine) owner(t *sil.Table) *nominal { return m.tableScope(t, nil).nominal(t.Type.Path()) }
+func (m *Machine) owner(t *sil.Table) *nominal { return m.tableScope(t, nil).declaration(t.Type) }
 
 // A scope gives the meaning of the names in a type.
 type scope struct {
@@ -114,7 +114,8 @@ func (s *scope) find(path string) *nominal {
 	if n := s.findLocal(path); n != nil {
 		return n
 	}
-	if s.inside != nil && s.inside.library && m.libraryTypes[path] != nil {
+	inLibrary := s.inside != nil && s.inside.library || s.function != nil && !m.Module.Defines(s.function)
+	if inLibrary && m.libraryTypes[path] != nil {
 		return m.libraryTypes[path]
 	}
 	if n := m.programTypes[path]; n != nil {
@@ -129,6 +130,16 @@ func (s *scope) nominal(path string) *nominal {
 	if n == nil {
 		n = newNominal(sil.Declaration{Name: strings.TrimPrefix(path, "Swift.")})
 		n.library, s.machine.libraryTypes[n.Name] = true, n
+	}
+	return n
+}
+
+// declaration is nominal for a type as it is spelled. SIL prints the same name for a
+// library type and for one of the program's that hides it, but their arguments may differ.
+func (s *scope) declaration(t *sil.Type) *nominal {
+	n, hidden := s.nominal(t.Path()), s.machine.libraryTypes[t.Path()]
+	if hidden != nil && len(n.Generics) != len(t.Arguments) && len(hidden.Generics) == len(t.Arguments) {
+		return hidden
 	}
 	return n
 }
@@ -220,7 +231,7 @@ func (s *scope) named(t *sil.Type) *Type {
 	case t.Base == nil && t.Name == "Any":
 		return m.intern(Type{Kind: ExistentialKind})
 	case t.Base == nil || t.Base.Base == nil && slices.Contains([]string{"Swift", "Builtin", m.Module.Name}, t.Base.Name):
-		n = s.nominal(t.Path())
+		n = s.declaration(t)
 	default:
 		base := s.resolve(t.Base)
 		if member := m.Associated(base, t.Name); member != nil && len(arguments) == 0 {
@@ -234,7 +245,7 @@ func (s *scope) named(t *sil.Type) *Type {
 		}
 		n, arguments = s.nominal(base.nominal.Name+"."+t.Name), slices.Concat(base.Arguments, arguments)
 	}
-	// A type inside a generic declaration has that declaration's arguments too.
+	// A type that is named from inside a generic type has that type's arguments too.
 	if missing := len(n.parameters) - len(arguments); missing > 0 && missing <= len(s.types) {
 		arguments = slices.Concat(s.types[:missing], arguments)
 	}
@@ -290,6 +301,9 @@ func (s *scope) underlying(opaque *sil.Type) *Type {
 		for i, result := range f.Type.Results {
 			if i >= len(f.Blocks[0].Parameters) || !result.Has("out") {
 				break
+			}
+			if i := slices.Index(f.Type.Pattern, result.Name); i >= 0 {
+				result = f.Type.Substitutions[i]
 			}
 			if actual := counterpart(result, f.Blocks[0].Parameters[i].Type, opaque.Name); actual != nil {
 				inner := &scope{machine: s.machine, function: f, names: f.Type.Generics, types: s.resolveAll(opaque.Arguments)}

@@ -60,6 +60,9 @@ func (n *nominal) isTransparent() bool {
 	return n != nil && n.library && n.Keyword == "struct" && len(n.Fields) == 1 && strings.HasPrefix(n.Fields[0].Name, "_")
 }
 
+// isOpaque reports whether only the library's natives know the type's layout.
+func (n *nominal) isOpaque() bool { return n.library && n.Fields == nil }
+
 func (n *nominal) fieldIndex(name string) int {
 	if n == nil {
 		return -1
@@ -68,7 +71,7 @@ func (n *nominal) fieldIndex(name string) int {
 }
 
 // maxTypeSize stops generic recursion that builds ever larger types.
-const maxTypeSize = 1000
+const maxTypeSize = 300
 
 func (m *Machine) intern(t Type) *Type {
 	key := fmt.Sprintf("%d %p %q %s", t.Kind, t.nominal, t.Labels, typesKey(t.Arguments))
@@ -202,6 +205,8 @@ func (t *Type) Name(qualified bool) string {
 	switch {
 	case !qualified:
 		return name
+	case n.outer != nil && n.outer.library && !n.library:
+		return fmt.Sprintf("(extension in %s):%s.%s", t.machine.Module.Name, t.machine.instance(n.outer, t.Arguments[:inherited]).Name(true), name)
 	case n.outer != nil:
 		return t.machine.instance(n.outer, t.Arguments[:inherited]).Name(true) + "." + name
 	case n.library:

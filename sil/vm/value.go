@@ -70,7 +70,10 @@ func (v Value) record() *record {
 
 // Field returns a field of a struct or a tuple, or at 0 an enum's payload, borrowed.
 func (v Value) Field(i int) Value {
-	if r := v.record(); r != nil {
+	switch r := v.P.(type) {
+	case *record:
+		return r.fields[i]
+	case *cells:
 		return Load(&r.fields[i])
 	}
 	return Value{} // an aggregate of empty types, which nothing initialises
@@ -107,19 +110,23 @@ func Store(address *Value, v Value) {
 	*address = v
 }
 
-// FieldAddress returns the address of field i of the n in the aggregate at an
-// address, which may be uninitialised.
-func FieldAddress(address *Value, i, n int) *Value {
-	c, ok := address.P.(*cells)
-	if !ok {
-		c = (*cells)(newRecord(n))
-		if r, ok := address.P.(*record); ok {
-			copy(c.fields, r.fields)
-			c.deinit = r.deinit
-		}
-		address.P = c
+// Cells returns the n fields of the aggregate at an address, which may be
+// uninitialised, to be changed in place.
+func Cells(address *Value, n int) []Value {
+	if c, ok := address.P.(*cells); ok {
+		return c.fields
 	}
-	return &c.fields[i]
+	return cellsSlow(address, n)
+}
+
+func cellsSlow(address *Value, n int) []Value {
+	c := (*cells)(newRecord(n))
+	if r, ok := address.P.(*record); ok {
+		copy(c.fields, r.fields)
+		c.deinit = r.deinit
+	}
+	address.P = c
+	return c.fields
 }
 
 // Address returns the cell that an address refers to.
@@ -154,7 +161,7 @@ func (v Value) IsNone() bool {
 }
 
 // wrapped, in N, marks a record that holds the payload of an optional.
-const wrapped = -1
+const wrapped = math.MinInt64
 
 func (v Value) isWrapped() bool { return v.N == wrapped && v.record() != nil }
 

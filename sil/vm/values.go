@@ -95,7 +95,7 @@ func (c *compiler) typeOf(in *sil.Instruction) operation {
 
 // deinitOf returns the deinit of a noncopyable struct, or nil.
 func (c *compiler) deinitOf(t *sil.Type) *Function {
-	if n := c.find(t.Path()); t.Kind == sil.Named && n != nil && n.deinit != nil {
+	if n := c.declaration(t); n.deinit != nil {
 		return c.Machine.function(n.deinit, c.resolve(t).Arguments)
 	}
 	return nil
@@ -122,7 +122,7 @@ func (c *compiler) aggregate(in *sil.Instruction) operation {
 
 // member returns the index of a field or a case of t, and how many t has.
 func (c *compiler) member(t *sil.Type, member sil.Member) (i, n int) {
-	owner := c.find(t.Path())
+	owner := c.declaration(t)
 	if i = owner.fieldIndex(member.Name); i < 0 {
 		owner = c.resolve(t).nominal
 		i = owner.fieldIndex(member.Name)
@@ -158,7 +158,7 @@ func (c *compiler) elementAddress(in *sil.Instruction) operation {
 	return func(f *frame) {
 		address := f.registers[operand].Address()
 		fresh := deinit != nil && address.record() == nil
-		f.registers[result] = Value{P: FieldAddress(address, i, n)}
+		f.registers[result] = Value{P: &Cells(address, n)[i]}
 		if fresh {
 			address.record().deinit = deinit
 		}
@@ -175,7 +175,7 @@ func (c *compiler) bitCast(in *sil.Instruction) operation {
 		return t.Kind == MetatypeKind || t.Kind == ClassKind || t.Library == "Unmanaged" ||
 			t.Library == "ObjectIdentifier" || strings.HasSuffix(t.Library, "Pointer")
 	}
-	if from != to && (!isAddress(from) || !isAddress(to)) {
+	if from != to && (!isAddress(from) || !isAddress(to) && (from.Kind != MetatypeKind || to.Library != "Builtin.Word")) {
 		c.fail("unsupported %s from %v to %v", in.Name, from, to)
 	}
 	return c.unary(in, func(v Value) Value { return v })

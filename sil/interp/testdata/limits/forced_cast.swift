@@ -1,0 +1,2 @@
+let thing: Any = 1
+print(thing as! String)

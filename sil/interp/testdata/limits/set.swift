@@ -1,0 +1,1 @@
+print(Set([1]).count)

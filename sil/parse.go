@@ -37,6 +37,7 @@ func Parse(file string, r io.Reader) (module *Module, err error) {
 	}
 	defer recoverError(file, &err)
 	p := &parser{rest: strings.TrimPrefix(text.String(), "\ufeff")}
+	p.rest = strings.ReplaceAll(strings.ReplaceAll(p.rest, "\r\n", "\n"), "\r", "\n")
 	p.module = &Module{File: file, Name: "main", Declarations: map[string]*Declaration{}, functions: map[string]*Function{}}
 	p.swift.declarations = p.module.Declarations
 	p.stage()
@@ -66,10 +67,10 @@ func (p *parser) nextLine() bool {
 	p.comment = ""
 	for p.rest != "" {
 		p.text, p.rest, _ = strings.Cut(p.rest, "\n")
-		p.text = strings.TrimRight(p.text, " \t\r")
+		p.text = strings.TrimRight(p.text, " \t")
 		p.line++
 		if !utf8.ValidString(p.text) || strings.IndexByte(p.text, 0) >= 0 {
-			p.fail("this is not SIL: the text is not UTF-8")
+			p.fail("this is not SIL: the text is not UTF-8, or holds a NUL byte")
 		}
 		if p.peek() != 0 {
 			return true
@@ -111,7 +112,7 @@ func (p *parser) topLevel() {
 	case p.keyword("sil_global"):
 		p.global()
 	case p.keyword("sil_vtable"):
-		m.VTables = append(m.VTables, p.table())
+		m.VTables = append(m.VTables, qualified(p.table()))
 	case p.keyword("sil_witness_table"):
 		m.WitnessTables = append(m.WitnessTables, p.table())
 	case p.keyword("sil_moveonlydeinit"):
@@ -236,6 +237,16 @@ func (p *parser) table() *Table {
 		}
 	}
 	return t
+}
+
+// qualified gives a vtable the full name of its class, which only its deinit spells.
+func qualified(vtable *Table) *Table {
+	for _, e := range vtable.Entries {
+		if e.Kind == "deallocator" {
+			vtable.Type = named(e.Owner)
+		}
+	}
+	return vtable
 }
 
 func (p *parser) entry() (e Entry) {

@@ -61,6 +61,7 @@ func TestAsEditorsSaveIt(t *testing.T) {
 	want, _ := parse(sample)
 	for name, text := range map[string]string{
 		"CRLF":             strings.ReplaceAll(sample, "\n", "\r\n"),
+		"CR":               strings.ReplaceAll(sample, "\n", "\r"),
 		"byte-order mark":  "\ufeff" + sample,
 		"no final newline": strings.TrimSpace(sample),
 		"trailing spaces":  strings.ReplaceAll(sample, "\n", " \t\n"),
@@ -129,7 +130,7 @@ bb0:
 	f.Fuzz(func(t *testing.T, text string) {
 		module, err := sil.Parse("x.sil", strings.NewReader(text))
 		var refusal *sil.Error
-		if module == nil && (!errors.As(err, &refusal) || refusal.Line > strings.Count(text, "\n")+1) {
+		if module == nil && (!errors.As(err, &refusal) || refusal.Line > strings.Count(text, "\n")+strings.Count(text, "\r")+1) {
 			t.Errorf("error = %#v", err)
 		}
 	})

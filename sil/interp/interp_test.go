@@ -181,7 +181,7 @@ func TestLeaks(t *testing.T) {
 	if diff := cmp.Diff(want, leaks.Objects); diff != "" {
 		t.Errorf("objects (-want +got):\n%s", diff)
 	}
-	cycles := []string{`Knot.all -> Array<Knot>[0] -> Knot.named -> Dictionary<String, Knot>[1] -> Knot`}
+	cycles := []string{`Knot.all -> Array<Knot>.element -> Knot.named -> Dictionary<String, Knot>.value -> Knot`}
 	if diff := cmp.Diff(cycles, leaks.Graph.Cycles()); diff != "" {
 		t.Errorf("cycles (-want +got):\n%s", diff)
 	}

@@ -59,6 +59,12 @@ var collections = family{
 	"index(after:)":      onView(func(c *call, w view) value { return w.index(c.Args[0].N, 1) }),
 	"index(before:)":     onView(func(c *call, w view) value { return w.index(c.Args[0].N, -1) }),
 	"index(_:offsetBy:)": onView(func(c *call, w view) value { return w.index(c.Args[0].N, c.Args[1].N) }),
+	"index(_:offsetBy:limitedBy:)": onView(func(c *call, w view) value {
+		if room, n := w.distance(c.Args[0].N, c.Args[2].N), c.Args[1].N; 0 <= room && room < n || n < room && room <= 0 {
+			return vm.None
+		}
+		return w.index(c.Args[0].N, c.Args[1].N)
+	}),
 	"distance(from:to:)": onView(func(c *call, w view) value { return value{N: w.distance(c.Args[0].N, c.Args[1].N)} }),
 	"formIndex(after:)":  formIndex(1), "formIndex(before:)": formIndex(-1),
 	"subscript": subscript, "subscript.read": subscript,
@@ -79,8 +85,14 @@ var collections = family{
 		}
 		return out.result()
 	},
-	"suffix(_:)":     onView(func(c *call, w view) value { return w.slice(w.offset(w.end, -length(c), w.start), w.end) }),
-	"dropFirst(_:)":  onView(func(c *call, w view) value { return w.slice(w.offset(w.start, length(c), w.end), w.end) }),
+	"suffix(_:)": onView(func(c *call, w view) value { return w.slice(w.offset(w.end, -length(c), w.start), w.end) }),
+	"dropFirst(_:)": func(c *call) value {
+		if c.Result.Library == "DropFirstSequence" {
+			return vm.Tuple(c.Take(1), value{N: length(c)})
+		}
+		w := selfView(c)
+		return w.slice(w.offset(w.start, length(c), w.end), w.end)
+	},
 	"dropLast(_:)":   onView(func(c *call, w view) value { return w.slice(w.start, w.offset(w.end, -length(c), w.start)) }),
 	"prefix(upTo:)":  onView(func(c *call, w view) value { return w.slice(w.start, c.Args[0].N) }),
 	"suffix(from:)":  onView(func(c *call, w view) value { return w.slice(c.Args[0].N, w.end) }),
@@ -224,8 +236,12 @@ func (w view) slice(from, to int64) value {
 	case "ArraySlice", "Substring", "Slice":
 		base = base.Field(0)
 	}
-	if result := w.c.Result; result.Library == "Array" && result.Arguments[0] == w.element || result.Library == "" {
-		return w.c.Unsupported()
+	if result := w.c.Result; result.Library == "Array" && result.Arguments[0] == w.element { // as a mere Sequence gives it
+		out := newList(w.c)
+		for i := from; i != to; i = w.move(w.v, i, 1) {
+			out.add(w.at(w.v, i))
+		}
+		return out.result()
 	}
 	return vm.Tuple(w.c.Retain(base), value{N: from}, value{N: to})
 }

@@ -44,12 +44,16 @@ func familiesOf(owner string) []family {
 		return []family{dictionaries, collections, sequences, comparing}
 	case "AdditiveArithmetic":
 		return []family{additive}
+	case "AnyIterator":
+		return []family{closureIterators, sequences}
 	case "LazySequenceProtocol":
 		return []family{{"map(_:)": lazily, "filter(_:)": lazily}}
 	case "ObjectIdentifier", "Identifiable":
 		return []family{references, comparing}
-	case "Bool", "Equatable", "Comparable", "Hashable", "Hasher", "RawRepresentable", "String.Index":
+	case "Bool":
 		return []family{booleans, comparing}
+	case "Equatable", "Comparable", "Hashable", "Hasher", "RawRepresentable", "String.Index":
+		return []family{comparing}
 	}
 	switch {
 	case numberOwner.MatchString(owner):
@@ -218,6 +222,8 @@ struct ReversedCollection<Base> : Collection { var _base: Base; typealias Elemen
 struct LazySequence<Base> : Collection { var _base: Base; typealias Element = Base.Element; typealias Elements = Base }
 struct LazyMapSequence<Base, Element> : Collection { var _base: Base; var _transform: Any; typealias Elements = LazyMapSequence<Base, Element> }
 struct LazyFilterSequence<Base> : Sequence { var _base: Base; var _predicate: Any; typealias Element = Base.Element; typealias Elements = LazyFilterSequence<Base> }
+struct AnyIterator<Element> : Sequence { typealias Iterator = AnyIterator<Element> }
+struct DropFirstSequence<Base> : Sequence { typealias Element = Base.Element }
 struct PrefixSequence<Base> : Sequence { typealias Element = Base.Element }
 struct FlattenSequence<Base> : Collection { typealias Element = Base.Element.Element }
 struct EnumeratedSequence<Base> : Sequence { var _base: Base; typealias Element = (offset: Int, element: Base.Element) }

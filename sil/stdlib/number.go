@@ -278,9 +278,10 @@ var numbers = withOperators(family{
 		return vm.Float(map[uint]float64{32: math.MaxFloat32, 64: math.MaxFloat64}[selfNumber(c).width])
 	},
 	"infinity": constant(math.Inf(1)), "nan": constant(math.NaN()),
-	"max":      func(c *call) value { return numberOf(c.Result).limit(true) },
-	"min":      func(c *call) value { return numberOf(c.Result).limit(false) },
-	"isNaN":    floatTest(math.IsNaN),
+	"max":    func(c *call) value { return numberOf(c.Result).limit(true) },
+	"min":    func(c *call) value { return numberOf(c.Result).limit(false) },
+	"isNaN":  floatTest(math.IsNaN),
+	"isZero": floatTest(func(x float64) bool { return x == 0 }), "sign": floatTest(math.Signbit),
 	"isFinite": floatTest(func(x float64) bool { return x-x == 0 }), "isInfinite": floatTest(func(x float64) bool { return math.IsInf(x, 0) }),
 	"rounded()": rounded, "rounded(_:)": rounded, "round()": mutating(rounded), "round(_:)": mutating(rounded), "_roundSlowPath(_:)": mutating(rounded),
 	"squareRoot()": squareRoot, "formSquareRoot()": mutating(squareRoot),
@@ -368,5 +369,12 @@ func assigning(operator string) vm.Native {
 
 var booleans = family{
 	"toggle()": mutating(func(c *call) value { return vm.Bool(c.Args[0].Address().N == 0) }),
+	"init(_:)": func(c *call) value {
+		if !isText(c.Types[0]) {
+			return c.Args[0]
+		}
+		s := text(c.Args[0])
+		return optional(vm.Bool(s == "true"), s == "true" || s == "false")
+	},
 	"random()": func(*call) value { return vm.Int(rand.IntN(2)) },
 }

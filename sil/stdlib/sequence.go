@@ -100,6 +100,16 @@ var sequences = family{
 	"starts(with:)":     func(c *call) value { return vm.Bool(agree(c, false)) },
 }
 
+var closureIterators = family{
+	"next()": func(c *call) value { self, _ := c.Self(); return c.Invoke(self) },
+	"init(_:)": func(c *call) value {
+		if c.Types[0].Kind != vm.FunctionKind {
+			return c.Unsupported()
+		}
+		return c.Take(0)
+	},
+}
+
 // passes reports whether x passes the first argument if that is a closure, or else equals it.
 func passes(c *call, x value) bool {
 	if c.Types[0].Kind == vm.FunctionKind {
@@ -125,8 +135,10 @@ type list struct {
 
 func newList(c *call) *list {
 	l := &list{c, c.Hold(value{}), c.Result}
-	if !isList(l.t) {
-		l.t = c.LibraryType("Array", shapeOf(c.Machine, c.Result).element)
+	if element := shapeOf(c.Machine, c.Result).element; element == nil {
+		c.Unsupported()
+	} else if !isList(l.t) {
+		l.t = c.LibraryType("Array", element)
 	}
 	return l
 }
@@ -150,6 +162,9 @@ func (l *list) result() value {
 	switch c, all := l.c, elements(*l.array); c.Result.Library {
 	case "String":
 		return joinTexts(all)
+	case "Substring":
+		s := joinTexts(all)
+		return vm.Tuple(s, vm.Int(0), value{N: endOfText(s)})
 	case "ArraySlice":
 		return vm.Tuple(vm.Move(l.array), vm.Int(0), vm.Int(len(all)))
 	case "Dictionary":

@@ -96,6 +96,24 @@ func newShape(m *vm.Machine, t *vm.Type) *shape {
 		zipped := s.makeIterator
 		s.makeIterator = func(v value) value { return zipped(vm.Tuple(vm.Tuple(vm.Int(0)), v)) }
 		return s
+	case "AnyIterator": // the closure itself
+		return &shape{makeIterator: m.Retain, next: func(closure *value) (value, bool) {
+			v := m.Invoke(*closure)
+			return v.Unwrap(), !v.IsNone()
+		}}
+	case "DropFirstSequence": // the base and a count
+		base := shapeOf(m, t.Arguments[0])
+		return &shape{next: base.advance, makeIterator: func(v value) value {
+			iterator := base.iterator(m, v.Field(0))
+			for range v.Field(1).N {
+				x, ok := base.advance(&iterator)
+				if !ok {
+					break
+				}
+				m.Release(x)
+			}
+			return vm.Load(&iterator)
+		}}
 	case "LazySequence": // the base itself
 		return new(*shapeOf(m, t.Arguments[0]))
 	case "LazyMapSequence", "LazyFilterSequence":
@@ -122,7 +140,7 @@ func programShape(m *vm.Machine, t *vm.Type) *shape {
 		if iterator == nil {
 			iterator = m.Associated(t, "Iterator")
 		}
-		if iterator.Library == "IndexingIterator" {
+		if iterator.Library != "" {
 			return nextOf(m, iterator, address)
 		}
 		v := m.Invoke(required(m, iterator, "IteratorProtocol", "next"), value{P: address})
@@ -293,8 +311,11 @@ func (s *shape) nextByIndex(iterator *value) (value, bool) {
 	return s.at(v, i), true
 }
 
-// nextOf advances an IndexingIterator, which here is every library sequence's iterator.
+// nextOf advances an IndexingIterator, which here is nearly every library sequence's iterator.
 func nextOf(m *vm.Machine, t *vm.Type, iterator *value) (value, bool) {
+	if t.Library != "IndexingIterator" {
+		return shapeOf(m, t).advance(iterator)
+	}
 	base := t.Arguments[0]
 	if base.Library == "" {
 		return shapeOf(m, base).nextByIndex(iterator)

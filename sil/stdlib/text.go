@@ -117,7 +117,7 @@ func codeUnits[T byte | uint16 | rune](c *call, units []T) value {
 }
 
 var texts = family{
-	"init()": nothing, "init(literalCapacity:interpolationCount:)": nothing, "init(stringInterpolation:)": first,
+	"init()": nothing, "init(literalCapacity:interpolationCount:)": nothing, "init(stringInterpolation:)": first, "init(stringLiteral:)": collect,
 	"init(_builtinStringLiteral:utf8CodeUnitCount:isASCII:)":                  first,
 	"init(_builtinExtendedGraphemeClusterLiteral:utf8CodeUnitCount:isASCII:)": first,
 	"appendLiteral(_:)": interpolate, "appendInterpolation(_:)": interpolate,
@@ -126,7 +126,7 @@ var texts = family{
 	"init(_:)": func(c *call) value {
 		switch t := c.Types[0]; {
 		case c.Result.Library != "String":
-			return c.Unsupported()
+			return collect(c)
 		case !isText(t) && shapeOf(c.Machine, t).element == c.LibraryType("Character"):
 			return collect(c)
 		}

@@ -29,7 +29,7 @@ type Object struct {
 type class struct {
 	name     string
 	metadata *metadata.Class
-	fields   []string // their names; nil for a collection
+	fields   []string // their names, which a collection repeats
 
 	made   *int      // numbers the instances of all classes with this name
 	deinit *Function // nil if the fields are only to be released
@@ -106,11 +106,15 @@ func (m *Machine) allocate(entry string, c *class, t *Type, fields []Value) *Obj
 // NewStorage consumes elements, and returns the owned storage of a collection of type t.
 func (m *Machine) NewStorage(t *Type, elements []Value) *Object {
 	if t.class == nil {
-		t.class = m.defineClass(t.String(), nil, nil)
+		fields := []string{"element"}
+		if t.Library == "Dictionary" {
+			fields = []string{"key", "value"}
+		}
+		t.class = m.defineClass(t.String(), fields, nil)
 		t.class.plain = t.Library == "Array" && t.Arguments[0].nominal.isTransparent() && len(t.Arguments[0].Arguments) == 0
 	}
 	if m.Observe != nil && m.makingArguments() {
-		return m.allocate("swift_allocObject", m.namedClass(argumentsClass), t, elements)
+		return m.allocate("swift_allocObject", m.namedClass(argumentsClass, "element"), t, elements)
 	}
 	return m.allocate("swift_allocObject", t.class, t, elements)
 }

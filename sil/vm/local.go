@@ -66,13 +66,17 @@ func (m *Machine) addLocal(path, context string, f *sil.Function) *nominal {
 	return n
 }
 
+func isInit(f *sil.Function) bool {
+	return strings.HasSuffix(f.Name, "fC") || strings.HasSuffix(f.Name, "fc")
+}
+
 func (m *Machine) inferLocalTypes() {
 	for _, f := range m.Module.Functions {
 		m.noteLocalMethod(f)
 	}
 	each := func(inits bool, note func(*scope, *sil.Instruction)) {
 		for _, f := range m.Module.Functions {
-			if strings.HasPrefix(f.Demangled, "init(") != inits {
+			if isInit(f) != inits {
 				continue
 			}
 			s := &scope{machine: m, function: f}
@@ -95,7 +99,7 @@ func (m *Machine) inferLocalTypes() {
 		if s.find(table.Type.Path()) == nil && s.function != nil {
 			m.addLocal(table.Type.Path(), "", s.function)
 		}
-		if n := m.owner(table); n.local != nil {
+		if n := s.nominal(table.Type.Path()); n.local != nil {
 			m.noteLocalClass(n, s.function)
 		}
 	}
@@ -142,7 +146,11 @@ func (m *Machine) noteLocalStruct(s *scope, in *sil.Instruction) {
 	if in.Name != "struct" || len(in.Types) == 0 {
 		return
 	}
-	n := s.visibleLocal(in.Types[0].Path())
+	path := in.Types[0].Path()
+	n := s.visibleLocal(path)
+	if outer, _, nested := strings.Cut(path, "."); n == nil && nested && s.visibleLocal(outer) != nil {
+		n = m.addLocal(path, "", s.function)
+	}
 	if n == nil {
 		return
 	}
@@ -185,7 +193,7 @@ func fieldSources(f *sil.Function, build *sil.Instruction) []fieldSource {
 			fields[in.Results[0]] = fields[in.Operands[0].Value]
 		}
 	}
-	if strings.HasPrefix(f.Demangled, "init(") && len(stored) == 0 {
+	if isInit(f) && len(stored) == 0 {
 		for i, label := range argumentLabels(f.Demangled) {
 			labelled = append(labelled, fieldSource{label, fmt.Sprint("%", i)})
 		}
@@ -204,6 +212,9 @@ func (m *Machine) noteInitialValue(f *sil.Function) {
 	rest, ok := strings.CutPrefix(f.Demangled, "variable initialization expression of ")
 	name, context, _ := strings.Cut(rest, " in ")
 	owner, _, _ := strings.Cut(context, " ")
+	if i := strings.LastIndex(name, "."); i >= 0 {
+		owner, name = owner+"."+name[:i], name[i+1:]
+	}
 	n := (&scope{machine: m, function: f}).visibleLocal(owner)
 	if unnamed := n.fieldIndex(""); ok && unnamed >= 0 && n.fieldIndex(name) < 0 {
 		n.Fields[unnamed].Name = name

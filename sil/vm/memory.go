@@ -107,7 +107,13 @@ func (c *compiler) deallocPartial(in *sil.Instruction) operation {
 
 func (c *compiler) fieldOfObject(in *sil.Instruction, i int) operation {
 	object, result := c.operand(in, 0), c.result(in)
-	return func(f *frame) { f.registers[result] = Value{P: &f.registers[object].P.(*Object).Fields[i]} }
+	return func(f *frame) {
+		o := f.registers[object].P.(*Object)
+		if o.Fields == nil {
+			c.Trap("Fatal error: %v is used after its last release", o)
+		}
+		f.registers[result] = Value{P: &o.Fields[i]}
+	}
 }
 
 func (c *compiler) refElement(in *sil.Instruction) operation {

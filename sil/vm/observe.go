@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -110,10 +109,7 @@ func (m *Machine) namedFields(o *Object) iter.Seq2[string, any] {
 	return func(yield func(string, any) bool) {
 		more := true
 		for i, field := range o.Fields {
-			name := fmt.Sprintf("[%d]", i)
-			if i < len(o.class.fields) {
-				name = o.class.fields[i]
-			}
+			name := o.class.fields[i%len(o.class.fields)]
 			field.References(func(target *Object, handle any, _ bool) {
 				if m.Shows == nil || m.Shows(target) {
 					more = more && yield(name, handle)

@@ -33,13 +33,14 @@ func (m *Machine) loadTypes() {
 	m.declare(m.Module.Declarations, false)
 	m.inferLocalTypes()
 	for _, t := range m.Module.VTables {
-		m.owner(t).vtable = t
+		m.tableScope(t, nil).nominal(t.Type.Path()).vtable = t
 	}
 	for _, t := range m.Module.WitnessTables {
-		m.owner(t).conformances[t.Protocol] = t
+		m.tableScope(t, nil).declaration(t.Type).conformances[t.Protocol] = t
 	}
 	for _, t := range m.Module.Deinits {
-		m.owner(t).deinit = m.Module.Function(t.Entries[0].Function)
+		deinit := m.Module.Function(t.Entries[0].Function)
+		m.tableScope(t, nil).declaration(deinit.Type.Arguments[0]).deinit = deinit
 	}
 }
 
@@ -76,8 +77,6 @@ func (m *Machine) tableScope(t *sil.Table, arguments []*Type) *scope {
 	}
 	return s
 }
-
-func (m *Machine) owner(t *sil.Table) *nominal { return m.tableScope(t, nil).declaration(t.Type) }
 
 // A scope gives the meaning of the names in a type.
 type scope struct {

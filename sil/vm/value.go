@@ -32,15 +32,15 @@ type record struct {
 type cells record
 
 func newRecord(n int) *record {
-	switch { // one allocation for the usual sizes
-	case n == 1:
+	switch n { // one allocation for the usual sizes
+	case 1:
 		r := &struct {
 			record
 			room [1]Value
 		}{}
 		r.fields = r.room[:]
 		return &r.record
-	case n == 2:
+	case 2:
 		r := &struct {
 			record
 			room [2]Value

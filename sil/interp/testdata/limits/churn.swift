@@ -7,6 +7,6 @@ for round in 1...20_000 {
     table[round] = cell
     table[round - 2] = nil
     queue.append(cell)
-    if queue.count > 3 { _ = queue.removeFirst().run?() }
+    if queue.count > 3 { _ = queue[0].run?(); queue.removeFirst() }
     if round == 2_000 || round == 20_000 { print(round) }
 }

@@ -1,0 +1,1 @@
+var n = 0; let it = AnyIterator<Int> { n += 1; return n < 3 ? n : nil }; for x in it { print(x) }; struct S: Sequence { func makeIterator() -> AnyIterator<Int> { var i = 0; return AnyIterator { i += 1; return i < 3 ? i : nil } } }; print(S().map { $0 }); for x in S() { print(x) }

@@ -20,7 +20,7 @@ func TestEveryRowOfTheMappingIsUsed(t *testing.T) {
 	var (
 		code        = regexp.MustCompile("`[^`]*`")
 		name        = regexp.MustCompile(`\b(?:cow|exclusivity|heapobject|metadata|once|property|weak)\.[A-Z]\w*|\.[A-Z]\w+\(|\bDeinit\b`)
-		portSources = parseFolder(t, ".")
+		portSources = parsePorts(t)
 		rows        = 0
 	)
 	for line := range strings.Lines(table) {
@@ -34,15 +34,12 @@ func TestEveryRowOfTheMappingIsUsed(t *testing.T) {
 		}
 		used := map[string]bool{}
 		for _, program := range code.FindAllString(cells[2], -1) {
-			switch program = strings.Trim(program, "`"); {
-			case strings.HasPrefix(program, "examples/"):
-				parseFolder(t, filepath.Join("..", program)).reach("main", used, map[string]bool{})
-			case ports[program] != nil:
-				function := runtime.FuncForPC(reflect.ValueOf(ports[program]).Pointer()).Name()
-				portSources.reach(strings.TrimPrefix(filepath.Ext(function), "."), used, map[string]bool{})
-			default:
-				t.Errorf("there is no program %s", program)
+			port := ports[strings.Trim(program, "`")]
+			if port == nil {
+				t.Fatalf("there is no port of %s", program)
 			}
+			function := runtime.FuncForPC(reflect.ValueOf(port).Pointer()).Name()
+			portSources.reach(strings.TrimPrefix(filepath.Ext(function), "."), used, map[string]bool{})
 		}
 		for _, want := range name.FindAllString(strings.Join(code.FindAllString(cells[1], -1), " "), -1) {
 			if !used[strings.Trim(want, ".(")] {
@@ -58,10 +55,10 @@ func TestEveryRowOfTheMappingIsUsed(t *testing.T) {
 // sources holds a package's declarations by name. A type's include its methods.
 type sources map[string][]ast.Node
 
-func parseFolder(t *testing.T, folder string) sources {
+func parsePorts(t *testing.T) sources {
 	s := sources{}
-	for _, name := range filesIn(t, folder, ".go") {
-		file, err := parser.ParseFile(gotoken.NewFileSet(), name, readFile(t, folder, name+".go"), parser.SkipObjectResolution)
+	for _, name := range filesIn(t, ".", ".go") {
+		file, err := parser.ParseFile(gotoken.NewFileSet(), name, readFile(t, name+".go"), parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatal(err)
 		}

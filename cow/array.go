@@ -75,8 +75,10 @@ func (a *Array[T]) Set(i int, v T) {
 //arc:consumes v
 func (a *Array[T]) setSlow(i int, v T) {
 	s := (*storage[T])(a.s.UniquePayload())
-	if s == nil || s.dynamic || uint(i) >= uint(len(s.elements)) {
+	if s == nil || uint(i) >= uint(len(s.elements)) {
 		s = a.accept(&v, 0, func() { a.At(i) })
+	} else if s.dynamic {
+		object.Admit(s.kind.Witnesses, &v)
 	}
 	if v, s.elements[i] = s.elements[i], v; !s.trivial {
 		object.Destroy(s.kind.Witnesses, v)

@@ -154,6 +154,26 @@ func TestMisuseLosesNothing(t *testing.T) {
 	})
 }
 
+func TestPanicInALoopLosesNothing(t *testing.T) {
+	checktest.Both(t, func(t *testing.T) {
+		live := 0
+		numbers, objects := cow.Of(1), cow.Of(newItem(1, &live))
+		defer numbers.Release()
+		for _, loop := range []func(){
+			func() { numbers.Values()(func(int) bool { panic(errors.ErrUnsupported) }) },
+			func() { numbers.All()(func(int, int) bool { panic(errors.ErrUnsupported) }) },
+			func() { objects.Values()(func(ref) bool { panic(errors.ErrUnsupported) }) },
+			func() { objects.All()(func(int, ref) bool { panic(errors.ErrUnsupported) }) },
+		} {
+			testutil.WantPanic(t, loop, errors.ErrUnsupported)
+		}
+		numbers.Set(0, 2)
+		if objects.Release(); live != 0 || numbers.At(0) != 2 {
+			t.Errorf("%d items are alive, and the numbers are %v", live, numbers)
+		}
+	})
+}
+
 func TestOnlySharedWritesCopy(t *testing.T) {
 	if race.Enabled {
 		t.Skip("race builds reuse nothing")
@@ -194,6 +214,6 @@ func ExampleArray() {
 	defer b.Release()
 	b.Set(0, 9) // copies
 	b.Append(4) // does not
-	fmt.Println(slices.Collect(a.Values()), slices.Collect(b.Values()))
+	fmt.Println(a, b)
 	// Output: [1 2 3] [9 2 3 4]
 }

@@ -42,8 +42,7 @@ func (c Computed[T]) Get() T {
 //
 //arc:consumes v
 func (c Computed[T]) Set(v T) {
-	if !isTrivial((*Stored[T])(nil)) {
-		admit(&v)
+	if admit(&v) {
 		defer drop(&v)
 	}
 	c.needSetter()

@@ -49,8 +49,7 @@ func (l *Lazy[S, T]) initSlow(self S) {
 //
 //arc:consumes v
 func (l *Lazy[S, T]) Set(v T) {
-	if !isTrivial((*Stored[T])(nil)) {
-		admit(&v)
+	if admit(&v) {
 		defer drop(&v) // the old value by then
 	}
 	v, l.hasValue = l.storage.swap(v), true

@@ -1,5 +1,7 @@
 package property
 
+import "github.com/swiftrt/swiftrt/exclusivity"
+
 // Observers are the willSet and didSet of a property of type T. Any may be nil, and
 // all their arguments are borrowed. No access is open while they run. The zero
 // value observes nothing, and Observers may be copied.
@@ -22,18 +24,20 @@ type Observers[S, T any] struct {
 //arc:consumes v
 func (o *Observers[S, T]) set(self S, storage *Stored[T], inherited *Computed[T], v T) {
 	var old T
-	counted := !isTrivial((*Stored[T])(nil))
+	counted := admit(&v)
 	if counted {
-		admit(&v)
 		defer drop(&v) // the new value outlives the observers, even if they replace it
 		defer drop(&old)
 	}
 	switch {
 	case o.DidSetOld == nil:
-	case storage != nil:
+	case storage == nil:
+		old = inherited.Get()
+	case counted:
 		old = storage.Get()
 	default:
-		old = inherited.Get()
+		exclusivity.Check(storage, exclusivity.Read)
+		old = storage.value
 	}
 	if o.WillSet != nil {
 		o.WillSet(self, v)

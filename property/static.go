@@ -43,8 +43,7 @@ func (g *Global[T]) Get() T { return g.Storage().Get() }
 //
 //arc:consumes v
 func (g *Global[T]) Set(v T) {
-	if !isTrivial((*Stored[T])(nil)) {
-		admit(&v)
+	if admit(&v) {
 		defer drop(&v) // the old value by then, unless the initialiser fails or the access is refused
 	}
 	v = g.Storage().swap(v)

@@ -6,6 +6,7 @@ import (
 	"github.com/swiftrt/swiftrt/exclusivity"
 	"github.com/swiftrt/swiftrt/internal/hooks"
 	"github.com/swiftrt/swiftrt/internal/inline"
+	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
@@ -33,7 +34,11 @@ func (s *Stored[T]) Get() (v T) {
 		switch w := object.KnownWitnesses((*Stored[T])(nil)); {
 		case w == nil || !w.Direct:
 			v = copyOf(v)
-		case !w.Trivial:
+		case w.Trivial:
+		case unsafe.Sizeof(v) == unsafe.Sizeof(object.Strong{}) && w.Fields[0].Kind == layout.Strong: // a fifth of LazyGet
+			handle := (*object.Strong)(unsafe.Pointer(&v))
+			*handle = handle.Retain(object.RetainSlow)
+		default:
 			object.RetainWords(&w.Layout, unsafe.Pointer(&v), 1)
 		}
 	})
@@ -45,8 +50,7 @@ func (s *Stored[T]) Get() (v T) {
 //
 //arc:consumes v
 func (s *Stored[T]) Set(v T) {
-	if !isTrivial((*Stored[T])(nil)) {
-		admit(&v)
+	if admit(&v) {
 		defer drop(&v) // the old value by then, unless the access is refused
 	}
 	v = s.swap(v)

@@ -2,22 +2,28 @@ package property
 
 import (
 	"reflect"
+	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
-// isTrivial reports whether the Stored that static points to is known to hold nothing to
-// retain, release or refuse. It is not generic, so that it inlines.
-func isTrivial(static any) bool {
-	w := object.KnownWitnesses(static)
-	return w != nil && w.Trivial
+// admit comes first in a call that consumes *v. It refuses what an array would as an
+// element. It reports whether a T can hold anything to retain or release.
+func admit[T any](v *T) (counted bool) {
+	inline.Body(func() {
+		w := object.KnownWitnesses((*Stored[T])(nil))
+		if w == nil || !w.Direct {
+			w = admitSlow(v)
+		}
+		counted = !w.Trivial
+	})
+	return counted
 }
 
-// admit comes first in a call that consumes *v. It refuses what an array would as an element.
-func admit[T any](v *T) {
-	if w := object.WitnessesFor[Stored[T]](); !w.Direct {
-		object.Admit(object.ElementWitnessesFor[T](), v)
-	}
+func admitSlow[T any](v *T) *object.Witnesses {
+	object.Admit(object.ElementWitnessesFor[T](), v)
+	return object.WitnessesFor[Stored[T]]()
 }
 
 // copyOf returns an owned copy of a property's value. Unlike heapobject.Copy it does not
@@ -45,8 +51,15 @@ func onlyPoints(t reflect.Type) bool {
 	return false
 }
 
-// drop releases the value at p, and leaves the zero value there.
-func drop[T any](p *T) { object.Destroy(object.ElementWitnessesFor[T](), move(p)) }
+// drop releases the value at p, which must not be used again.
+func drop[T any](p *T) {
+	switch w := object.KnownWitnesses((*Stored[T])(nil)); {
+	case w == nil || !w.Direct:
+		object.Destroy(object.ElementWitnessesFor[T](), move(p))
+	case !w.Trivial:
+		object.ReleaseWords(&w.Layout, unsafe.Pointer(p))
+	}
+}
 
 // move returns the value at p, owned, and leaves the zero value there.
 func move[T any](p *T) (v T) {
@@ -60,9 +73,7 @@ func move[T any](p *T) (v T) {
 //
 //arc:consumes v
 func writeBack[T any](v T, f func(*T), set func(consumed T)) {
-	if !isTrivial((*Stored[T])(nil)) {
-		defer drop(&v)
-	}
+	defer drop(&v)
 	f(&v)
 	set(move(&v))
 }

@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
@@ -17,7 +16,7 @@ func values() {
 	defer b.Release()
 	b.Set(0, 100) // the storage is shared, so this copies it
 	b.Append(4)
-	fmt.Println("  a is", slices.Collect(a.Values()), "and b is", slices.Collect(b.Values()))
+	fmt.Println("  a is", a, "and b is", b)
 }
 
 type layer struct{ name string }

@@ -271,7 +271,8 @@ func TestWatchAgainstTheLastRelease(t *testing.T) {
 }
 
 func TestPanickingHandlerDoesNotStopATeardown(t *testing.T) {
-	defer heapobject.SetErrorHandler(heapobject.SetErrorHandler(func(err error) { panic(err) }))
+	previous := heapobject.SetErrorHandler(func(err error) { panic(err) })
+	t.Cleanup(func() { heapobject.SetErrorHandler(previous) })
 	log.SetOutput(io.Discard)
 	defer log.SetOutput(os.Stderr)
 	r := heapobject.New(0)

@@ -165,18 +165,18 @@ func methods() {
 }
 
 type (
-	failingRoot   struct{ a, b itemRef }
-	failingMiddle struct {
-		failingRoot
+	FailingRoot   struct{ a, b itemRef }
+	FailingMiddle struct {
+		FailingRoot
 		c itemRef
 	}
-	failingLeaf struct {
-		failingMiddle
+	FailingLeaf struct {
+		FailingMiddle
 		d itemRef
 	}
 )
 
-func initFailingRoot(self heapobject.Ref[failingRoot], failIn string) error {
+func initFailingRoot(self heapobject.Ref[FailingRoot], failIn string) error {
 	if self.Get().a = newField("Root.a"); failIn == "Root" {
 		return errFailure
 	}
@@ -185,15 +185,15 @@ func initFailingRoot(self heapobject.Ref[failingRoot], failIn string) error {
 	return nil
 }
 
-func initFailingMiddle(self heapobject.Ref[failingMiddle], failIn string) error {
+func initFailingMiddle(self heapobject.Ref[FailingMiddle], failIn string) error {
 	self.Get().c = newField("Middle.c")
-	return initFailingRoot(heapobject.Super[failingRoot](self), failIn)
+	return initFailingRoot(heapobject.Super[FailingRoot](self), failIn)
 }
 
 func failedInitThreeLevels() {
-	leaf, _ := heapobject.Init(func(self heapobject.Ref[failingLeaf]) error {
+	leaf, _ := heapobject.Init(func(self heapobject.Ref[FailingLeaf]) error {
 		self.Get().d = newField("Leaf.d")
-		return initFailingMiddle(heapobject.Super[failingMiddle](self), "Root")
+		return initFailingMiddle(heapobject.Super[FailingMiddle](self), "Root")
 	})
 	leaf.Release()
 }

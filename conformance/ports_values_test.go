@@ -150,7 +150,7 @@ func existentials() {
 
 	cast, _ := heapobject.AsAny[speaker](*animal)
 	s, object := global(cast), global(heapobject.ToAny[any](animal.Retain()))
-	var delegate *weak.Any[speaker] = global(weak.MakeAny[speaker](*s))
+	delegate := global[weak.Any[speaker]](weak.MakeAny[speaker](*s))
 	unsafe := heapobject.PassUnretained(*animal)
 	say("same:", object.ID() == unsafe.ID())
 	if dog, ok := heapobject.BorrowAs[hound](*animal); ok {

@@ -121,7 +121,7 @@ func (c *checker) exportContracts() {
 			continue
 		}
 		if !c.checking { // what such a function stores, it may well drop again
-			k = &contract{Consumes: k.Consumes, Borrowed: k.Borrowed, NoReturn: k.NoReturn, Flows: slices.DeleteFunc(k.Flows, func(w flow) bool { return w.Route != returned })}
+			k = &contract{Consumes: k.Consumes, Borrowed: k.Borrowed, NoReturn: k.NoReturn, Flows: slices.DeleteFunc(k.Flows, func(w flow) bool { return w.Route != returning })}
 		}
 		if k.String() != "" {
 			c.pass.ExportObjectFact(fn, k)

@@ -9,22 +9,10 @@ import (
 	"strings"
 )
 
-// A route is a way for a view to leave the statement that it is in.
-type route string
-
-const (
-	returned route = "returned"
-	stored   route = "stored"
-	sent     route = "sent"
-	started  route = "used by a goroutine"
-	timed    route = "used by a timer"
-	delayed  route = "used by a deferred call"
-)
-
-// An escape is a place where views leave by some route.
+// An escape is a place where views leave the statement that they are in.
 type escape struct {
 	at       ast.Expr
-	route    route
+	route    verb
 	to       int  // the result that is returned, or the operand that is stored into, or -1
 	detached bool // nothing can wait for the goroutine, or stop the timer
 }
@@ -32,7 +20,7 @@ type escape struct {
 // A flow tells a function's callers that one of its operands escapes. The receiver is operand 0.
 type flow struct {
 	From, To       int
-	Route          route
+	Route          verb
 	Memory         memory
 	Held, Detached bool
 	Field          string
@@ -65,7 +53,7 @@ func (f *function) flowsOf(call *ast.CallExpr, fn *types.Func) []flow {
 		return []flow{{From: last, Route: started, Memory: parameter}}
 	case inPackage(fn, "sync", "sync/atomic", "container/list") && (strings.HasSuffix(fn.Name(), "Store") || strings.HasPrefix(fn.Name(), "Pu")),
 		libraryName(fn.Pkg()) != "" && f.methodOf(call) != nil && f.contractOf(fn).consumes(last-1):
-		return []flow{{From: last, Route: stored, Memory: parameter}}
+		return []flow{{From: last, Route: storing, Memory: parameter}}
 	}
 	if decl := f.decls[fn.Origin()]; decl != nil {
 		f.declared(decl)
@@ -91,9 +79,9 @@ func (f *function) passViews(s *site) {
 			f.escapeViews(c, escape{at: e, route: delayed})
 		default:
 			for _, w := range f.flowsOf(s.CallExpr, s.fn) {
-				if w.From == i && w.Route == stored && w.To >= 0 && w.To < len(s.exprs) {
+				if w.From == i && w.Route == storing && w.To >= 0 && w.To < len(s.exprs) {
 					f.storeViews(f.pathOf(s.exprs[w.To]), hidden, w.apply(c), e, s.CallExpr)
-				} else if w.From == i && w.Route != returned {
+				} else if w.From == i && w.Route != returning {
 					f.escapeViews(w.apply(c), escape{e, w.Route, -1, w.Detached})
 				}
 			}
@@ -107,7 +95,7 @@ func (f *function) assignViews(target ast.Expr, c cell, source ast.Expr, at ast.
 	case v != nil && within(v.Pos(), f.node):
 		f.setViews(v, c)
 	case v != nil:
-		f.escapeViews(c, escape{at: source, route: stored, to: -1})
+		f.escapeViews(c, escape{at: source, route: storing, to: -1})
 	case canPoint(f.info.TypeOf(target)):
 		f.storeViews(f.pathOf(target), "", c, source, at)
 	}
@@ -136,7 +124,7 @@ func (f *function) storeViews(p *path, field string, c cell, source ast.Expr, at
 	to := slices.Index(f.params, p.root)
 	if !within(p.root.Pos(), f.node) || to >= 0 && (!is[*types.Struct](p.root.Type()) || len(p.steps) > 1) {
 		if f.noteExposed(c); !f.did(changed, p, func(n ast.Node) bool { return n.Pos() >= at.End() }) {
-			f.escapeViews(c, escape{at: source, route: stored, to: to})
+			f.escapeViews(c, escape{at: source, route: storing, to: to})
 		}
 		return
 	}
@@ -197,7 +185,7 @@ func (f *function) outlived(p possibility, verb verb, by ast.Expr) {
 	switch released := verb == releasing || verb == deferring; {
 	case p.doubt, p.memory >= parameter, !released && (!e.detached || p.memory != fragile):
 	case p.memory != handleVariable && f.isRetained(p, f.node.End()):
-	case p.memory == fragile && e.canWait() && e.route != sent && f.deinitWaits(p.peer):
+	case p.memory == fragile && e.canWait() && e.route != sending && f.deinitWaits(p.peer):
 	case e.route == delayed && f.deferrals[p.peer] != nil && within(f.deferrals[p.peer].Pos(), e.at): // it is the release
 	case verb == deferring && e.route == delayed && by.Pos() < e.at.End(): // deferred calls run in reverse
 	case verb == deferring && e.canWait() && (f.deferredWait > by.Pos() || !f.returning && f.lastWait > e.at.Pos()):
@@ -211,7 +199,7 @@ func (f *function) outlived(p possibility, verb verb, by ast.Expr) {
 }
 
 func (e *escape) canWait() bool {
-	return e != nil && (e.route == sent || e.route == started || e.route == timed)
+	return e != nil && (e.route == sending || e.route == started || e.route == timed)
 }
 
 // leaveViews handles the escapes that remain when the function returns. Those of its
@@ -237,52 +225,4 @@ func (f *function) leaveViews() {
 			}
 		}
 	}
-}
-
-// deinitWaits reports whether the class of the handle v waits for something in its Deinit.
-func (f *function) deinitWaits(v *types.Var) bool {
-	if v == nil {
-		return false
-	}
-	deinit, _ := f.method(classOf(v.Type()), "Deinit")
-	if deinit != nil && f.decls[deinit.Origin()] != nil {
-		f.declared(f.decls[deinit.Origin()])
-	}
-	return deinit != nil && f.contractOf(deinit).Waits
-}
-
-// synchronize records whether a call may wait for other goroutines, or signal to them.
-func (f *function) synchronize(s *site) {
-	name, v := calleeName(s.Fun).String(), f.variable(s.Fun)
-	isMethod := s.exprs[0] != nil
-	f.contract.Signals = f.contract.Signals || s.contract.Signals || s.fn == nil && s.lit == nil || isMethod && name == "Done" && s.sig.Results().Len() == 0
-	switch {
-	case s.mode == token.GO:
-	case s.contract.Waits,
-		isMethod && slices.Contains([]string{"Wait", "Stop", "Shutdown", "Join", "Acquire"}, name),
-		s.fn != nil && (inPackage(s.fn, "testing/synctest", "runtime") || inPackage(s.fn, "io") && (name == "Copy" || name == "ReadAll")),
-		v != nil && v.Kind() == types.LocalVar && s.isDynamic() && v.Type().String() != "context.CancelFunc": // such as AfterFunc's stop
-		f.wait(s.CallExpr)
-	}
-}
-
-// wait records that the function waits at n, presumably for all that it has started or sent.
-func (f *function) wait(n ast.Node) {
-	f.contract.Waits, f.lastWait = true, max(f.lastWait, n.Pos())
-	if f.mode == token.DEFER {
-		f.deferredWait = max(f.deferredWait, n.Pos())
-		return
-	}
-	f.waited++
-	f.updateAll(func(p possibility) bool { return p.escape.canWait() }, func(p *possibility) { p.become(unknown, nil) })
-}
-
-// isTimeout reports whether the case of a select gives up waiting.
-func (c *checker) isTimeout(comm ast.Stmt) bool {
-	s, ok := comm.(*ast.ExprStmt)
-	if !ok {
-		return false
-	}
-	call, _ := ast.Unparen(s.X).(*ast.UnaryExpr).X.(*ast.CallExpr)
-	return types.TypeString(c.info.TypeOf(s.X), nil) == "time.Time" || call != nil && calleeName(call.Fun).String() == "Done"
 }

@@ -44,8 +44,8 @@ type function struct {
 
 	mode                   token.Token // of the call under way
 	discarded              ast.Expr    // the last call whose results were dropped
-	returning              bool
-	waited                 int // counts the waits
+	returning              bool        // the variables that end do so because the function returns
+	waited                 int         // counts the waits
 	lastWait, deferredWait token.Pos
 	auxiliaries            map[any]*types.Var
 	escapes                map[escape]*escape
@@ -245,7 +245,7 @@ func (f *function) returnStmt(s *ast.ReturnStmt) {
 			e, views = s.Results[n], f.viewsOf(s.Results[n], i-n)
 		}
 		if canPoint(results.At(i).Type()) {
-			f.escapeViews(views, escape{at: e, route: returned, to: i})
+			f.escapeViews(views, escape{at: e, route: returning, to: i})
 		}
 	}
 	f.leaveViews()

@@ -88,7 +88,7 @@ func (f *function) partedWith(whole *types.Var) {
 	}
 }
 
-// A verb is a way to use up a count.
+// A verb is a way to use up a count, or a route by which a view escapes.
 type verb string
 
 const (
@@ -100,6 +100,9 @@ const (
 	sending   verb = "sent"
 	returning verb = "returned"
 	consuming verb = "consumed"
+	started   verb = "used by a goroutine"
+	timed     verb = "used by a timer"
+	delayed   verb = "used by a deferred call"
 )
 
 // A demand is an operation that needs its operand to own a count.

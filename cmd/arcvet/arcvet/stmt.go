@@ -84,7 +84,7 @@ func (f *function) send(s *ast.SendStmt, val value) {
 	} else {
 		f.escape(val)
 	}
-	f.escapeViews(f.views(s.Value), escape{at: s.Value, route: sent})
+	f.escapeViews(f.views(s.Value), escape{at: s.Value, route: sending})
 }
 
 func (f *function) ifStmt(s *ast.IfStmt) {

@@ -7,6 +7,11 @@ import (
 	"slices"
 )
 
+// A view is a value that is valid only while some handle has its count. The views that a
+// variable is or holds are kept in an auxiliary variable beside it, whose possibilities
+// have the status view and name that handle as their peer. Its release makes them stale.
+// A parameter starts as a view of itself, which shows where its callers' views will go.
+
 // A memory says what a view refers to, and so what ends its validity.
 type memory uint8
 
@@ -209,7 +214,7 @@ func (f *function) resultViews(call *ast.CallExpr, i int) (c cell) {
 	}
 	operands := map[int]cell{} // each is looked at once, or a chain of calls would take exponential time
 	for _, w := range f.flowsOf(call, fn) {
-		if w.Route != returned || w.To != i {
+		if w.Route != returning || w.To != i {
 			continue
 		}
 		if _, done := operands[w.From]; !done {

@@ -11,6 +11,7 @@ package sil
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -172,5 +173,5 @@ func (e *Error) Error() string {
 
 // Defines reports whether f is the program's own, and not a library's.
 func (m *Module) Defines(f *Function) bool {
-	return f.Name == "main" || f.Linkage == "hidden" || strings.Contains(f.Name, fmt.Sprint(len(m.Name), m.Name))
+	return f.Name == "main" || f.Linkage == "hidden" || strings.Contains(f.Name, strconv.Itoa(len(m.Name))+m.Name)
 }

@@ -39,6 +39,21 @@ func (c *compiler) isSplit(in *sil.Instruction) bool {
 		!slices.ContainsFunc(c.users[in.Results[0]], func(user *sil.Instruction) bool { return user.Name != "tuple_extract" })
 }
 
+// overflowCheck returns the cond_fail that traps on a builtin's overflow flag as soon as it has it, or nil.
+func (c *compiler) overflowCheck(builtin *sil.Instruction) *sil.Instruction {
+	for _, in := range c.fn.instructions[c.index+1:] {
+		switch {
+		case !c.isSplit(builtin):
+			return nil
+		case in.Name == "cond_fail" && c.operand(in, 0) == c.result(builtin)+1:
+			return in
+		case in.Name != "tuple_extract":
+			return nil
+		}
+	}
+	return nil
+}
+
 func (c *compiler) builtin(in *sil.Instruction) operation {
 	parts := builtinName.FindStringSubmatch(in.Literal)
 	name, from, to := parts[1], width(parts[2]), width(parts[3])
@@ -60,10 +75,14 @@ func (c *compiler) builtin(in *sil.Instruction) operation {
 	}
 	if compute := checkedBuiltin(name, from, to); compute != nil && max(from, to) <= 64 {
 		split := c.isSplit(in)
-		if split && in.Literal == "sadd_with_overflow_Int64" { // the commonest builtin needs no second call
+		if check := c.overflowCheck(in); check != nil { // then the flag is always false, and the check does nothing
+			c.constants[result+1] = true
 			return func(f *frame) {
-				a, b := f.registers[x].N, f.registers[y].N
-				f.registers[result].N, f.registers[result+1].N = a+b, Bool((a+b > a) != (b > 0)).N
+				n, overflow := compute(f.registers[x], f.registers[y].N)
+				if overflow {
+					c.Trap("Swift runtime failure: %s", check.Literal)
+				}
+				f.registers[result] = Value{N: n}
 			}
 		}
 		return func(f *frame) {
@@ -76,6 +95,9 @@ func (c *compiler) builtin(in *sil.Instruction) operation {
 		}
 	}
 	if compute := integerBuiltin(name, from, to); compute != nil && max(from, to) <= 64 {
+		if c.constants[x] && c.constants[y] && strings.HasPrefix(name, "cmp_") {
+			return c.fixed(in, Value{N: compute(c.fn.template[x].N, c.fn.template[y].N)})
+		}
 		return func(f *frame) { f.registers[result].N = compute(f.registers[x].N, f.registers[y].N) }
 	}
 	compute := floatBuiltin(name, from, to)
@@ -93,12 +115,16 @@ func checkedBuiltin(name string, w, to uint) func(x Value, y int64) (int64, bool
 	}
 	switch name {
 	case "sadd_with_overflow":
+		if w == 64 {
+			return func(x Value, y int64) (int64, bool) { return x.N + y, (x.N+y > x.N) != (y > 0) }
+		}
 		return func(x Value, y int64) (int64, bool) { return signedResult(x.N+y, (x.N+y > x.N) != (y > 0)) }
 	case "ssub_with_overflow":
 		return func(x Value, y int64) (int64, bool) { return signedResult(x.N-y, (x.N-y < x.N) != (y > 0)) }
 	case "smul_with_overflow":
 		return func(x Value, y int64) (int64, bool) {
-			return signedResult(x.N*y, x.N != 0 && (x.N*y/x.N != y || x.N == -1 && y == math.MinInt64))
+			high, _ := bits.Mul64(uint64(x.N), uint64(y))
+			return signedResult(x.N*y, int64(high)-x.N>>63&y-y>>63&x.N != x.N*y>>63) // the signed high half is all sign
 		}
 	case "uadd_with_overflow":
 		return func(x Value, y int64) (int64, bool) {

@@ -42,29 +42,30 @@ func (fn *Function) calleeName(in *sil.Instruction) string {
 	return fn.definitions[in.Operands[0].Value].Symbol
 }
 
-// callee returns how a call finds its function, or nil if it calls a closure.
-func (c *compiler) callee(call *sil.Instruction) func(*frame) *Function {
-	var fn *Function
+// callee returns the function of a call, or else how to find it, or neither for a closure.
+func (c *compiler) callee(call *sil.Instruction) (*Function, func(*frame) *Function) {
 	switch in, arguments := c.origin(call.Operands[0].Value), c.resolveAll(call.Substitutions); in.Name {
 	case "function_ref":
-		fn = c.Machine.function(c.Module.Function(in.Symbol), arguments)
+		return c.Machine.function(c.Module.Function(in.Symbol), arguments), nil
 	case "witness_method":
-		fn = c.witnessMethod(in, call, arguments)
+		return c.witnessMethod(in, call, arguments), nil
 	case "class_method", "super_method":
-		return c.classMethod(in, call, arguments)
-	default:
-		return nil
+		return nil, c.classMethod(in, call, arguments)
 	}
-	return func(*frame) *Function { return fn }
+	return nil, nil
 }
 
 // enter compiles the first half of a call, which makes the callee's frame.
 func (c *compiler) enter(in *sil.Instruction) func(*frame) *frame {
-	m, callee, closure, arguments := c.Machine, c.callee(in), c.operand(in, 0), c.operands(in.Operands[1:])
+	m, closure, arguments := c.Machine, c.operand(in, 0), c.operands(in.Operands[1:])
+	fn, dispatch := c.callee(in)
 	return func(f *frame) (g *frame) {
-		if callee != nil {
-			g = callee(f).newFrame()
-		} else {
+		switch {
+		case fn != nil:
+			g = fn.newFrame()
+		case dispatch != nil:
+			g = dispatch(f).newFrame()
+		default:
 			g, _ = m.closureFrame(f.registers[closure])
 		}
 		for i, argument := range arguments {
@@ -96,9 +97,12 @@ func (c *compiler) endApply(in *sil.Instruction) operation {
 	return func(f *frame) {
 		g := f.registers[token].P.(*frame)
 		f.registers[token] = Value{}
-		if abort {
+		switch {
+		case g.call != nil:
+			g.call.finish()
+		case abort:
 			m.execute(g, g.unwind)
-		} else {
+		default:
 			m.execute(g, g.resume)
 		}
 		g.recycle()
@@ -107,7 +111,11 @@ func (c *compiler) endApply(in *sil.Instruction) operation {
 
 // partialApply binds a function's last parameters. A context on the heap owns them.
 func (c *compiler) partialApply(in *sil.Instruction) operation {
-	m, callee, captures, result := c.Machine, c.callee(in), c.operands(in.Operands[1:]), c.result(in)
+	m, captures, result := c.Machine, c.operands(in.Operands[1:]), c.result(in)
+	static, callee := c.callee(in)
+	if static != nil {
+		callee = func(*frame) *Function { return static }
+	}
 	if callee == nil {
 		c.fail("partial_apply of a closure is not supported")
 	}

@@ -17,6 +17,9 @@ type compiler struct {
 	fn        *Function
 	registers map[string]int // by value, and by the id of an opened type
 	blocks    map[string]*block
+	block     *block       // the one that is being compiled
+	index     int          // of the instruction that is being compiled
+	constants map[int]bool // the registers that never change
 	sources   map[string]*sil.Block
 	users     map[string][]*sil.Instruction
 }
@@ -70,6 +73,7 @@ func (m *Machine) checkInstructions() {
 			continue
 		}
 		for in := range instructionsOf(f) {
+			m.hasLines = m.hasLines || in.Location.Line != 0
 			if rules[in.Name] == nil {
 				panic(&sil.Error{File: m.Module.File, Line: in.Line, Message: fmt.Sprintf("unknown instruction %s in %s", in.Name, f.Demangled)})
 			}
@@ -80,7 +84,7 @@ func (m *Machine) checkInstructions() {
 func compile(fn *Function) {
 	c := &compiler{
 		Machine: fn.machine, scope: fn.scope(), fn: fn,
-		registers: map[string]int{}, blocks: map[string]*block{}, sources: map[string]*sil.Block{}, users: map[string][]*sil.Instruction{},
+		registers: map[string]int{}, constants: map[int]bool{}, blocks: map[string]*block{}, sources: map[string]*sil.Block{}, users: map[string][]*sil.Instruction{},
 	}
 	fn.instructions, fn.definitions = slices.Collect(instructionsOf(fn.source)), map[string]*sil.Instruction{}
 	for _, in := range fn.instructions {
@@ -97,18 +101,21 @@ func compile(fn *Function) {
 			c.registers[parameter.Value] = c.newRegister(Value{})
 		}
 	}
-	index := 0
 	for _, source := range fn.source.Blocks {
 		if n := len(source.Instructions); n == 0 || !isTerminator(source.Instructions[n-1]) {
 			panic(&sil.Error{File: c.Module.File, Line: fn.source.Line, Message: fmt.Sprintf("%s of %s does not end", source.Label, fn.source.Demangled)})
 		}
 		b := c.blocks[source.Label]
+		c.block = b
 		for _, in := range source.Instructions {
 			if run := c.instruction(in); run != nil {
-				b.steps = append(b.steps, step{run, index})
+				b.steps = append(b.steps, step{run, c.index})
 			}
-			index++
+			c.index++
 		}
+	}
+	for _, source := range fn.source.Blocks {
+		c.blocks[source.Label].absorbJumps()
 	}
 	fn.entry = c.blocks[fn.source.Blocks[0].Label]
 }
@@ -154,13 +161,35 @@ func (c *compiler) instruction(in *sil.Instruction) (run operation) {
 	if compile == nil {
 		c.fail("unknown instruction %s in %s", in.Name, c.fn.source.Demangled)
 	}
-	if _, ok := c.shared(in); ok && in.Name != "begin_access" {
+	if _, ok := c.shared(in); ok && in.Name != "begin_access" || c.isNeedless(in) {
 		return nil
 	}
 	if ids := openedTypes(in); len(ids) > 0 && c.opened == nil {
 		return c.deferred(in, ids)
 	}
 	return compile(c, in)
+}
+
+// isNeedless reports whether in clears or destroys a number, which holds nothing.
+func (c *compiler) isNeedless(in *sil.Instruction) bool {
+	var t *sil.Type
+	switch in.Name {
+	case "alloc_stack":
+		t = in.Types[0]
+	case "destroy_addr":
+		t = in.Operands[0].Type
+	default:
+		return false
+	}
+	if c.isOptional(t) {
+		t = t.Arguments[0]
+	}
+	return c.isNumber(t)
+}
+
+// isNumber reports whether t is one of the commonest types whose values are only an N.
+func (c *compiler) isNumber(t *sil.Type) bool {
+	return slices.Contains([]string{"Int", "Double", "Bool", "Builtin.Int64"}, t.Path()) && c.declaration(t).library
 }
 
 func (c *compiler) fail(format string, args ...any) {
@@ -321,7 +350,10 @@ func (c *compiler) register(value string) int {
 		}
 	} else {
 		c.newRegister(Value{})
-		if in.Name == "alloc_stack" || in.Name == "builtin" { // the cell, or the second half of a pair
+		switch in.Name { // these need a second, for the cell or for the other half of a pair
+		case "alloc_stack":
+			c.fn.stackCells = append(c.fn.stackCells, c.newRegister(Value{})-1)
+		case "builtin":
 			c.newRegister(Value{})
 		}
 	}
@@ -347,7 +379,7 @@ func (c *compiler) fixed(in *sil.Instruction, v Value) operation {
 	if c.opened != nil {
 		return func(f *frame) { f.registers[result] = v }
 	}
-	c.fn.template[result] = v
+	c.fn.template[result], c.constants[result] = v, true
 	return nil
 }
 

@@ -19,7 +19,7 @@ func controlRules() map[string]rule {
 	}
 	return map[string]rule{
 		"return": leave(false), "unwind": leave(false), "throw": leave(true), "throw_addr": leave(true),
-		"br":           func(c *compiler, in *sil.Instruction) operation { return c.jump(in.Targets[0]) },
+		"br":           func(c *compiler, in *sil.Instruction) operation { return c.always(in.Targets[0]) },
 		"cond_br":      (*compiler).branch,
 		"switch_value": (*compiler).switchValue,
 		"yield":        (*compiler).yield,
@@ -28,6 +28,9 @@ func controlRules() map[string]rule {
 		},
 		"cond_fail": func(c *compiler, in *sil.Instruction) operation {
 			condition := c.operand(in, 0)
+			if c.constants[condition] && c.fn.template[condition].N == 0 {
+				return nil
+			}
 			return func(f *frame) {
 				if f.registers[condition].N != 0 {
 					c.Trap("Swift runtime failure: %s", in.Literal)
@@ -83,7 +86,19 @@ func (c *compiler) jump(t sil.Target) operation {
 	}
 }
 
+// always is jump for the only way out of the block.
+func (c *compiler) always(t sil.Target) operation {
+	run := c.jump(t)
+	if len(t.Arguments) == 0 {
+		c.block.then = c.blocks[t.Label]
+	}
+	return run
+}
+
 func (c *compiler) branch(in *sil.Instruction) operation {
+	if r := c.operand(in, 0); c.constants[r] { // as in the checks of a constant divisor
+		return c.always(in.Targets[1-c.fn.template[r].N&1])
+	}
 	condition, yes, no := c.operand(in, 0), c.jump(in.Targets[0]), c.jump(in.Targets[1])
 	if len(in.Targets[0].Arguments)+len(in.Targets[1].Arguments) == 0 {
 		blocks := [2]*block{c.blocks[in.Targets[1].Label], c.blocks[in.Targets[0].Label]}

@@ -142,6 +142,16 @@ func (c *compiler) selectEnum(in *sil.Instruction) operation {
 
 func (c *compiler) switchEnum(in *sil.Instruction) operation {
 	choose, operand, edges := c.choices(in), c.operand(in, 0), c.edges(in)
+	if t := in.Operands[0].Type; c.isOptional(t) && !t.Address && len(in.Members) == 2 {
+		ifNone, ifSome := edges[choose(None)], edges[choose(Value{})]
+		return func(f *frame) {
+			if v := f.registers[operand]; v.IsNone() {
+				f.next = ifNone.block
+			} else {
+				ifSome.take(f, v.Unwrap())
+			}
+		}
+	}
 	payload, cases := payloadOf(c.isOptional(in.Operands[0].Type)), len(in.Members)
 	return func(f *frame) {
 		v := f.registers[operand]

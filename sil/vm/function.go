@@ -102,7 +102,17 @@ func (fn *Function) prepare() {
 }
 
 // A block is a compiled basic block. Its last step sets the frame's next block.
-type block struct{ steps []step }
+type block struct {
+	steps []step
+	then  *block // where the last step goes, if that is all that it does
+}
+
+// absorbJumps puts the steps of the next few blocks in place of plain jumps to them.
+func (b *block) absorbJumps() {
+	for i := 0; i < 8 && b.then != nil && len(b.then.steps) < 64; i++ {
+		b.steps, b.then = slices.Concat(b.steps[:len(b.steps)-1], b.then.steps), b.then.then
+	}
+}
 
 type step struct {
 	run   operation

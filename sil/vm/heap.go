@@ -35,7 +35,7 @@ type class struct {
 	deinit *Function // nil if the fields are only to be released
 
 	// The storage of a collection of numbers needs no counting, and its memory serves
-	// the next copy. That makes copy on write three times as fast.
+	// the next copy. That makes the copy_on_write benchmark three times as fast.
 	plain bool
 	spare []Value
 }
@@ -111,7 +111,7 @@ func (m *Machine) NewStorage(t *Type, elements []Value) *Object {
 			fields = []string{"key", "value"}
 		}
 		t.class = m.defineClass(t.String(), fields, nil)
-		t.class.plain = t.Library == "Array" && t.Arguments[0].nominal.isTransparent() && len(t.Arguments[0].Arguments) == 0
+		t.class.plain = t.Library == "Array" && m.Conforms(t.Arguments[0], "Numeric") && t.Arguments[0].Library != ""
 	}
 	if m.Observe != nil && m.makingArguments() {
 		return m.allocate("swift_allocObject", m.namedClass(argumentsClass, "element"), t, elements)
@@ -123,7 +123,11 @@ func (m *Machine) NewStorage(t *Type, elements []Value) *Object {
 func (m *Machine) CopyStorage(t *Type, elements []Value) *Object {
 	storage := m.NewStorage(t, nil)
 	if c := storage.class; c.plain && cap(c.spare) <= 2*len(elements) {
-		storage.Fields, c.spare = append(c.spare[:0], elements...), nil
+		numbers := slices.Grow(c.spare[:0], len(elements))[:len(elements)]
+		for i := range numbers {
+			numbers[i].N = elements[i].N // with no pointer written, the collector has nothing to do
+		}
+		storage.Fields, c.spare = numbers, nil
 		return storage
 	}
 	storage.Fields = make([]Value, len(elements))

@@ -61,6 +61,7 @@ type Machine struct {
 	globals   map[string]*global
 	accesses  exclusivity.AccessSet
 	top       *frame // the running call
+	hasLines  bool   // the SIL was made with -g
 	depth     int
 	failure   error // what stopped the program, once something has
 }
@@ -212,7 +213,7 @@ func (m *Machine) refusal(format string, args ...any) *sil.Error {
 
 // Location returns the line of Swift that is running. Code that the compiler wrote
 // has its caller's line, and SIL with no debug information has its own.
-func (m *Machine) Location() (at sil.Location) {
+func (m *Machine) Location() sil.Location {
 	f := m.top
 	for f != nil && f.caller != nil && f.servesCaller(f == m.top) {
 		f = f.caller
@@ -222,8 +223,8 @@ func (m *Machine) Location() (at sil.Location) {
 		if in.Location.Line != 0 {
 			return in.Location
 		}
-		if at.Line == 0 && in.Line != 0 {
-			at = sil.Location{File: m.Module.File, Line: in.Line}
+		if !m.hasLines && m.Module.Defines(f.function.source) {
+			return sil.Location{File: m.Module.File, Line: in.Line}
 		}
 		for i := f.at; f.caller == nil && i >= 0 && i < len(f.function.instructions); i-- {
 			if earlier := f.function.instructions[i].Location; earlier.Line != 0 {
@@ -231,7 +232,7 @@ func (m *Machine) Location() (at sil.Location) {
 			}
 		}
 	}
-	return at
+	return sil.Location{File: m.Module.File}
 }
 
 // servesCaller reports whether f is allocating an object or reaching a static for

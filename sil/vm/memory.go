@@ -15,7 +15,6 @@ func memoryRules() map[string]rule {
 	return map[string]rule{
 		"alloc_stack": func(c *compiler, in *sil.Instruction) operation {
 			result := c.result(in)
-			c.fn.stackCells = append(c.fn.stackCells, result)
 			return func(f *frame) { f.registers[result+1] = Value{} }
 		},
 		"global_addr": func(c *compiler, in *sil.Instruction) operation {
@@ -41,10 +40,16 @@ func memoryRules() map[string]rule {
 		"index_addr": (*compiler).indexAddress,
 		"load": func(c *compiler, in *sil.Instruction) operation {
 			address, result := c.operand(in, 0), c.result(in)
+			if c.isNumber(in.Operands[0].Type) {
+				return func(f *frame) { f.registers[result].N = f.registers[address].Address().N }
+			}
 			return func(f *frame) { f.registers[result] = Load(f.registers[address].Address()) }
 		},
 		"store": func(c *compiler, in *sil.Instruction) operation {
 			value, address := c.operand(in, 0), c.operand(in, 1)
+			if c.isNumber(in.Operands[1].Type) {
+				return func(f *frame) { *f.registers[address].Address() = Value{N: f.registers[value].N} }
+			}
 			return func(f *frame) { Store(f.registers[address].Address(), f.registers[value]) }
 		},
 		"copy_addr":          (*compiler).copyAddress,

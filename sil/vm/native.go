@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/swiftrt/swiftrt/sil"
@@ -20,11 +21,10 @@ type Call struct {
 	// Finally, if an accessor sets it, runs when the access ends.
 	Finally func()
 
-	function  *Function
-	taken     uint64 // one bit for each argument
-	held      []*Value
-	yields    bool
-	suspended bool
+	function *Function
+	owned    uint64 // a bit for each argument that the call has still to release
+	held     []*Value
+	yields   bool
 }
 
 func newCall(fn *Function) *Call {
@@ -63,10 +63,10 @@ func (c *Call) Inout() (*Value, *Type) {
 
 // Take returns an argument, owned. It retains only one that the caller lent.
 func (c *Call) Take(i int) Value {
-	if !c.function.parameters[i].owned || c.taken&(1<<i) != 0 {
+	if c.owned&(1<<i) == 0 {
 		return c.Retain(c.Args[i])
 	}
-	c.taken |= 1 << i
+	c.owned &^= 1 << i
 	return c.Args[i]
 }
 
@@ -87,17 +87,16 @@ func Move(address *Value) Value {
 // nativeDepth is what a native adds to its one level of MaxDepth, as it takes more of Go's stack.
 const nativeDepth = 4
 
-// run starts the native, or ends the access that it has yielded.
+// run calls the native. An accessor is not finished until its access ends.
 func (c *Call) run(f *frame) {
-	if c.suspended {
-		c.finish()
-		return
-	}
 	fn := c.function
 	for i, p := range fn.parameters {
-		c.Args[i] = f.registers[fn.firstArgument+i]
+		v := f.registers[fn.firstArgument+i]
 		if p.indirect {
-			c.Args[i] = Load(c.Args[i].Address())
+			v = Load(v.Address())
+		}
+		if c.Args[i] = v; p.owned {
+			c.owned |= 1 << i
 		}
 	}
 	var result Value
@@ -144,22 +143,21 @@ func (c *Call) yield(f *frame, v Value) {
 	default:
 		c.Hold(v)
 	}
-	f.yielded, c.suspended = append(f.yielded[:0], v), true
+	f.yielded = append(f.yielded[:0], v)
 }
 
 func (c *Call) finish() {
 	if c.Finally != nil {
 		c.Finally()
+		c.Finally = nil
 	}
 	for _, v := range c.held {
 		c.Release(*v)
 	}
-	for i, p := range c.function.parameters {
-		if p.owned && c.taken&(1<<i) == 0 {
-			c.Release(c.Args[i])
-		}
+	c.held = c.held[:0]
+	for ; c.owned != 0; c.owned &= c.owned - 1 {
+		c.Release(c.Args[bits.TrailingZeros64(c.owned)])
 	}
-	c.Finally, c.held, c.taken, c.suspended = nil, c.held[:0], 0, false
 }
 
 // setResult spreads a native's result over the direct and indirect results of its type.

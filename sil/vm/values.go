@@ -3,6 +3,7 @@ package vm
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -109,6 +110,13 @@ func (c *compiler) aggregate(in *sil.Instruction) operation {
 	operands, result := c.operands(in.Operands), c.result(in)
 	if len(operands) == 0 && deinit == nil {
 		return nil
+	}
+	if deinit == nil && !slices.ContainsFunc(operands, func(r int) bool { return !c.constants[r] }) {
+		var fields []Value
+		for _, operand := range operands {
+			fields = append(fields, c.fn.template[operand])
+		}
+		return c.fixed(in, Tuple(fields...))
 	}
 	return func(f *frame) {
 		r := newRecord(len(operands))

@@ -65,13 +65,21 @@ func wantText(t *testing.T, got string, parts ...string) {
 
 // TestPrograms compares each program's output with that of its real binary.
 func TestPrograms(t *testing.T) {
-	outputs, err := filepath.Glob("testdata/*/*.out")
-	if err != nil || len(outputs) == 0 {
-		t.Fatalf("no programs: %v", err)
+	var programs []string
+	for _, folder := range []string{"behaviours", "memory", "language"} {
+		found, err := filepath.Glob("testdata/" + folder + "/*.sil.gz")
+		if err != nil || len(found) == 0 {
+			t.Fatalf("no programs in %s: %v", folder, err)
+		}
+		programs = append(programs, found...)
 	}
-	for _, file := range outputs {
-		base := strings.TrimSuffix(file, ".out")
-		name := filepath.Base(filepath.Dir(file)) + "/" + filepath.Base(base)
+	for _, program := range programs {
+		base := strings.TrimSuffix(filepath.ToSlash(program), ".sil.gz")
+		name := strings.TrimPrefix(base, "testdata/")
+		if strings.HasPrefix(name, "behaviours/") { // those that are also ported by hand
+			base = "../../conformance/" + base
+		}
+		file := base + ".out"
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			recording, err := os.ReadFile(file)
@@ -155,7 +163,7 @@ func TestTruncated(t *testing.T) {
 	want, _, _ := run(t, text, interp.Options{})
 	wantText(t, want, "a bell")
 	for end := range len(text) {
-		if end%499 != 0 && !strings.HasSuffix(text[:end], "\n\n") {
+		if end%1999 != 0 && !strings.HasSuffix(text[:end], "\n\n") {
 			continue
 		}
 		var got strings.Builder

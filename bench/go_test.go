@@ -60,9 +60,9 @@ func BenchmarkGoCollected(b *testing.B) {
 // bytes, with two pointers among them as a header has.
 func BenchmarkFloorNew(b *testing.B) {
 	type instance struct {
-		counts      int64
-		side, class *int
-		tag         uint64
+		Counts      int64
+		Side, Class *int
+		Tag         uint64
 		pair
 	}
 	var last *instance

@@ -19,7 +19,8 @@ func KeyOf(pointer any) Key { return *(*Key)(unsafe.Pointer(&pointer)) }
 // so that it inlines into generic code. The zero value is empty.
 type Cache struct{ buckets [1 << cacheBits]entry }
 
-const cacheBits = 10
+// cacheBits is small because the collector scans every bucket of every cache in each cycle.
+const cacheBits = 8
 
 // Get returns the value for key, or nil.
 func (c *Cache) Get(key Key) unsafe.Pointer {

@@ -175,25 +175,33 @@ func (t *teardown) release(kind layout.Kind, p unsafe.Pointer, offset uintptr) {
 		// an order that the processor's own prefetcher follows. This is half of BinaryTrees.
 		prefetch.Around(uintptr(s.h))
 	}
-	if h.needsNoTeardown() {
-		h.deallocClassInstance()
-		return
-	}
 	if kind == layout.Link {
 		t.holdSuccessor(h, offset)
 	}
-	t.enterObject(h)
+	if h.needsNoTeardown() {
+		h.deallocClassInstance()
+	} else {
+		t.enterObject(h)
+	}
 }
 
 // holdSuccessor keeps the node after a list's dying node until that one has gone, as
 // Swift's deinit of a list does. So the stack stays flat. A stale link is left for the
 // node's own teardown to report.
 func (t *teardown) holdSuccessor(node *Header, link uintptr) {
-	if next := *(*Strong)(unsafe.Add(node.Payload(), link)); next.IsValid() {
-		t.needStack()
-		t.handles = append(t.handles, handle{layout.Link, link, next.Retain(RetainSlow)})
-		t.push(frame{layout: takenHandles, left: 1})
+	field := (*Strong)(unsafe.Add(node.Payload(), link))
+	next := *field
+	switch {
+	case !next.IsValid():
+		return
+	case node.class.Deinit == nil && !next.Header().isTraced():
+		*field = Strong{} // nothing will look at the link, so its count can move
+	default:
+		next = next.Retain(RetainSlow)
 	}
+	t.needStack()
+	t.handles = append(t.handles, handle{layout.Link, link, next})
+	t.push(frame{layout: takenHandles, left: 1})
 }
 
 // enterObject announces that the object is deiniting, and makes it the top frame.

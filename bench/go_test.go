@@ -63,7 +63,7 @@ func BenchmarkFloorNew(b *testing.B) {
 		Counts      int64
 		Side, Class *int
 		Tag         uint64
-		pair
+		Payload     pair
 	}
 	var last *instance
 	for range b.N {

@@ -128,7 +128,7 @@ func TestRecycledClassesAllocateNothing(t *testing.T) {
 			if self.Get().name != "" {
 				return errors.ErrUnsupported
 			}
-			self.Get().name, self.Get().trail[1] = "used", heapobject.New(spark{})
+			self.Get().name, self.Get().trail[1] = "used", heapobject.New(spark{particle{}})
 			return nil
 		})
 		r.Get()

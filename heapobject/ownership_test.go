@@ -93,7 +93,7 @@ type (
 	// badLayout and badDeinit are refused, but the handle in each can be found.
 	badLayout struct {
 		own  probeRef
-		list []probeRef
+		List []probeRef
 	}
 	badDeinit struct{ own probeRef }
 )
@@ -137,7 +137,7 @@ func TestPanickingCallReleasesWhatItWasToConsume(t *testing.T) {
 }
 
 type (
-	rootLevel   struct{ a, b probeRef }
+	rootLevel   struct{ a probeRef }
 	middleLevel struct {
 		rootLevel
 		c probeRef

@@ -55,7 +55,11 @@ type handle struct {
 // maxIdle bounds the frames and the handles that a pooled stack has room for.
 const maxIdle = 1024
 
-var stacks = alloc.Pool[stack]{Size: maxIdle * unsafe.Sizeof(frame{})}
+var stacks = alloc.Pool[stack]{Size: maxIdle * unsafe.Sizeof(frame{}), New: func() *stack {
+	s := new(stack)
+	s.walker = layout.Walker{Mode: layout.Update, Visit: s.take}
+	return s
+}}
 
 // needsNoTeardown reports whether a deiniting object has no deinit to run, no handle to
 // release and nobody to tell. Skipping the teardown then is half of AllocRelease.
@@ -97,7 +101,7 @@ func (t *teardown) run(h *Header) error {
 		t.enterObject(h)
 	}
 	if t.loop(); t.stack != nil {
-		t.stack.recycle()
+		recycleStack(t.stack)
 	}
 	if errs := t.errs; errs != nil {
 		t.errs = nil
@@ -280,13 +284,11 @@ func (t *teardown) pop() {
 
 func (t *teardown) needStack() {
 	if t.stack == nil {
-		if t.stack = stacks.Get(); t.walker.Visit == nil {
-			t.walker = layout.Walker{Mode: layout.Update, Visit: t.stack.take}
-		}
+		t.stack = stacks.Get()
 	}
 }
 
-func (s *stack) recycle() {
+func recycleStack(s *stack) {
 	if max(cap(s.frames), cap(s.handles)) <= maxIdle {
 		stacks.Put(s)
 	}

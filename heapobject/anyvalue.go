@@ -79,7 +79,10 @@ func (a AnyValue) handle() object.Strong { return *(*[2]*object.Strong)(unsafe.P
 //
 // If a holds an object, T may be a [Ref] to its class or a superclass, an interface
 // that its class implements, or an [Any] of one. Any other value is cast as by a Go
-// type assertion.
+// type assertion, which sees no method that has a pointer receiver.
+//
+// An object that is cast to an interface is its bare pointer, which holds no count.
+// To keep the result, Retain a.
 //
 //arc:borrowed
 func Cast[T any](a AnyValue) (result T, ok bool) {
@@ -110,14 +113,25 @@ func Cast[T any](a AnyValue) (result T, ok bool) {
 func MustCast[T any](a AnyValue) T {
 	result, ok := Cast[T](a)
 	if !ok {
-		have, want := reflect.TypeOf(&a.value).Elem(), reflect.TypeFor[T]()
-		if a.value != nil {
-			have = reflect.TypeOf(a.value)
-		}
-		message := fmt.Sprintf("Could not cast value of type '%s' (%p) to '%s' (%p).", names.Type(have), have, names.Type(want), want)
-		panic(trap.Swift(ErrCast, message, "the AnyValue holds no %s", names.Type(want)))
+		panic(a.castFault(reflect.TypeFor[T]()))
 	}
 	return result
+}
+
+// castFault names an object by its own class, as Swift does, and not by its handle's type.
+func (a AnyValue) castFault(want reflect.Type) error {
+	have := reflect.TypeFor[any]()
+	if a.value != nil {
+		have = reflect.TypeOf(a.value)
+	}
+	name, address := names.Type(have), any(have)
+	if valueTypeOf(a.value).isHandle {
+		a.handle().CheckOptional()
+		c := a.handle().Header().Class()
+		name, address = c.String(), c
+	}
+	message := fmt.Sprintf("Could not cast value of type '%s' (%p) to '%s' (%p).", name, address, names.Type(want), want)
+	return trap.Swift(ErrCast, message, "the AnyValue holds no %s", names.Type(want))
 }
 
 // A castTarget is a pointer to a strong handle. Its method is called on nil.

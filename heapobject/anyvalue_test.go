@@ -60,6 +60,12 @@ func TestCastsFromAnyValue(t *testing.T) {
 	})
 }
 
+func TestFailedCastNamesTheObjectsOwnClass(t *testing.T) {
+	a := heapobject.ToAnyValue(heapobject.Upcast[vessel](heapobject.New(ferry{vessel{new(int)}})))
+	defer a.Release()
+	testutil.WantPanic(t, func() { heapobject.MustCast[string](a) }, heapobject.ErrCast, "value of type 'heapobject_test.ferry' (0x")
+}
+
 func TestAnyValueRefusesWhatItWouldLose(t *testing.T) {
 	testutil.WantPanic(t, func() { heapobject.ToAnyValue(&mooring{}) }, metadata.ErrLayout) //arc:ignore
 	testutil.WantPanic(t, func() { heapobject.ToAnyValue(vessel{}) }, metadata.ErrDeinit)   //arc:ignore

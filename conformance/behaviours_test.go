@@ -67,9 +67,11 @@ var ports = map[string]func(){
 
 	// These are in testdata/mapping.
 	"collections":  collections,
+	"elements":     elements,
 	"existentials": existentials,
 	"methods":      methods,
 	"overrides":    overrides,
+	"protocols":    protocols,
 	"values":       values,
 }
 

@@ -61,7 +61,7 @@ func siblingField() {
 
 type (
 	optional[T any] struct {
-		value T
+		value T `arc:"owned"`
 		some  bool
 	}
 	slot[T any] struct{ content optional[T] }

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"fmt"
 	"runtime"
 	"strconv"
 	"strings"
@@ -13,20 +14,23 @@ import (
 type origin struct {
 	parent int64 // 0 for a timer's callback
 	isTest bool  // package testing did
+	bubble int64 // of package synctest, or 0
 }
 
 // A sighting is what a stack trace says of its goroutine.
 type sighting struct {
 	origin
-	blocked bool // it does nothing until another goroutine or a timer wakes it
-	paused  bool // package testing runs none of its test's code
+	isBubbleTest bool // it runs the function that was given to synctest.Test
+	blocked      bool // it does nothing until another goroutine or a timer wakes it
+	paused       bool // package testing runs none of its test's code
 }
 
 // A census lists the goroutines that were alive at one moment. It never changes.
 type census struct {
 	goroutines map[int64]sighting
-	tests      int    // paused or not
-	running    *scope // the innermost check around all tests that are not paused, or nil
+	bubbles    map[int64]int64 // the goroutine of each synctest bubble's test
+	tests      int             // paused or not
+	running    *scope          // the innermost check around all tests that are not paused, or nil
 
 	unsettled bool   // a paused test was not blocked, and may be running by now
 	changes   uint64 // enteredChanges then
@@ -65,7 +69,11 @@ func parseTrace(trace string) (id int64, s sighting) {
 	creator, _, _ = strings.Cut(creator, "\n")
 	function, parent, _ := strings.Cut(creator, " in goroutine ")
 	s.parent, _ = strconv.ParseInt(parent, 10, 64)
-	s.isTest = strings.HasPrefix(function, "testing.")
+	s.isBubbleTest = function == "testing/synctest.testingSynctestTest"
+	s.isTest = s.isBubbleTest || strings.HasPrefix(function, "testing.")
+	if _, bubble, ok := strings.Cut(state, "synctest bubble "); ok {
+		_, _ = fmt.Sscanf(bubble, "%d", &s.bubble) // it stays 0 on failure
+	}
 
 	s.blocked = !strings.HasPrefix(state, "runn") && !strings.HasPrefix(state, "sleep") && !strings.HasPrefix(state, "preempted")
 	s.paused = isPaused(frames, s.blocked)
@@ -94,7 +102,7 @@ func ownOrigin() origin {
 
 // takeCensus needs tracker.mu, and lets go of it meanwhile.
 func takeCensus() *census {
-	c := &census{goroutines: map[int64]sighting{}, changes: enteredChanges}
+	c := &census{goroutines: map[int64]sighting{}, bubbles: map[int64]int64{}, changes: enteredChanges}
 	unlocked(func() {
 		start := time.Now()
 		for trace := range strings.SplitSeq(stackTraces(true), "\n\n") {
@@ -108,6 +116,9 @@ func takeCensus() *census {
 	for id, g := range c.goroutines {
 		if !g.isTest && entered[id] == nil {
 			continue
+		}
+		if g.isBubbleTest {
+			c.bubbles[g.bubble] = id
 		}
 		if c.tests++; g.paused {
 			c.unsettled = c.unsettled || !g.blocked
@@ -156,6 +167,9 @@ func (c *census) inherited(id int64) *scope {
 // blame returns the check that answers for a goroutine that has no label, or nil.
 func (c *census) blame(o origin) *scope {
 	if s := c.inherited(o.parent); s != nil {
+		return s
+	}
+	if s := c.inherited(c.bubbles[o.bubble]); s != nil {
 		return s
 	}
 	if s := c.running.open(); s != nil && !s.ending {

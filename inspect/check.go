@@ -22,6 +22,8 @@ type TB interface {
 // The check covers the calling goroutine and those that it starts, at any depth,
 // subtests included. It marks them with a profiler label, which replaces the caller's
 // labels. While no other test is running, it covers every other goroutine too.
+// A goroutine that outlives the test may be a worker that other tests share. If one
+// of those is still under way, a check that ends later answers for that goroutine's counts.
 //
 // What the test stores in an immortal object, a once.Lazy or a property.Static is no
 // leak, if it does so in the initialiser, in Set or in Modify. Pass anything else that
@@ -30,8 +32,8 @@ type TB interface {
 // Under a check, misuse gives more evidence. Releasing one strong handle twice through
 // a copy panics at the second release. The panic for a stale handle says where its
 // object was made and released. A use of freed off-heap bytes faults. A freed object
-// of a recycled class is not reused but filled with poison, and a write to it fails
-// the test. The last three hold for the 16,384 objects and blocks that were freed
+// of a recycled class is not reused but filled with poison, and a write that changes it
+// fails the test. The last three hold for the 16,384 objects and blocks that were freed
 // last, up to 32 MiB of them.
 //
 // In a fuzz test, call Check in the target. Given the F while fuzzing, it fails at once.

@@ -30,7 +30,8 @@ func (l Leak) String() string {
 
 // ReportLeaks follows one in rate of the objects that are made from now on, and calls f for each
 // that the collector finds unreachable before its last release. That covers cycles too. A rate of
-// 0 means 4096, and a nil f logs each leak. No Deinit is run for them.
+// 0 means 4096, and a nil f logs each leak. No Deinit is run for them. A leaked object that a
+// weak reference, a weak.Map or a goroutine can still reach is not found: [StartProfile] shows those.
 //
 // f runs on a goroutine of the Go runtime's, as a cleanup does, and may be called from several at
 // once. A panic goes to the error handler of package heapobject. stop ends the reports.

@@ -19,7 +19,8 @@ import (
 // the class and the fields of their objects. It ends on cycles, and takes lists of any
 // length. A reference to an object that is not live compares as nil. Arrays,
 // dictionaries, atomics, counted bytes, stored properties and values of Swift's Any
-// compare by what they hold, and closures by identity.
+// compare by what they hold, and closures by identity. Other options apply to the fields
+// as usual, and a class with unexported fields needs one, such as cmp.AllowUnexported.
 func ByPayload() cmp.Option {
 	return cmp.Options{
 		cmp.FilterPath(

@@ -7,8 +7,8 @@ import "github.com/swiftrt/swiftrt/internal/goroutine"
 //  1. It has called Check.
 //  2. It has inherited the profiler label of a check (labels.go).
 //  3. The goroutine that started it has called Check.
-//  4. A census of all goroutines shows such an ancestor, or shows that every test that is
-//     running lies within one check (census.go).
+//  4. A census of all goroutines shows such an ancestor, its own or that of the test in its
+//     synctest bubble, or shows that every test that is running lies within one check (census.go).
 //
 // tracker.mu guards everything here.
 

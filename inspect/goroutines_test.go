@@ -61,7 +61,7 @@ func underLabels(f func()) {
 
 func inTimer(f func()) {
 	done := make(chan struct{})
-	time.AfterFunc(0, func() { f(); close(done) })
+	time.AfterFunc(time.Microsecond, func() { f(); close(done) }) // with no delay, a bubble starts it as a go statement would
 	<-done
 }
 

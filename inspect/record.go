@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/goroutine"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
@@ -46,9 +47,13 @@ type record struct {
 
 // A count says where a strong count was taken, and under which check.
 type count struct {
-	at stack
-	by *scope
+	at        stack
+	by        *scope
+	goroutine int64
+	inLeak    bool // an object that has been reported holds it
 }
+
+func newCount(by *scope) count { return count{at: callers(), by: by, goroutine: goroutine.ID()} }
 
 type release struct {
 	at    stack
@@ -169,11 +174,12 @@ func (r *record) removeOwner(owner uint32, n int) bool {
 // Otherwise it returns nil. A count whose blame is in doubt is taken to be another test's
 // only if a static has shared the object.
 func (r *record) heldOnlyByOthers() (other *scope) {
-	if r.loose > 0 || r.madeHeld {
+	if r.loose > 0 || r.madeHeld && !r.made.inLeak {
 		return nil
 	}
 	for _, c := range r.owners {
 		switch {
+		case c.inLeak:
 		case r.scope.encloses(c.by):
 			return nil
 		case c.by == unchecked, c.by.open() != nil && c.by.open() != r.scope:

@@ -101,10 +101,12 @@ func (s *scope) finish() (leaks, evicted []*record) {
 		}
 	}
 	if len(leaks) > 0 {
+		c := takeCensus()
 		s.presumeUnsearched()
-		leaks, _ = split(s.survivors(), func(r *record) bool {
+		leaks, _ = split(s.passOnDoubtful(s.survivors(), c), func(r *record) bool {
 			return r.header != nil && r.header.Snapshot().State != refcount.Live // its teardown is under way
 		})
+		noteHeldByLeaks(leaks)
 	}
 
 	for s.live.first != nil {
@@ -141,6 +143,8 @@ func (s *scope) survivors() (records []*record) {
 		}
 	}
 	records, _ = split(records, s.presumes)
+	records, reported := split(records, (*record).heldOnlyByLeaks)
+	noteHeldByLeaks(reported)
 
 	for s != mainScope {
 		var heir *scope

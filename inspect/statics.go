@@ -48,7 +48,9 @@ var (
 // see: in a plain global, a channel or a sync.Map, or in an object that a static already holds.
 //
 // A value is a handle, the address of a block, or anything that holds some, and is borrowed. Keep
-// covers what the objects hold at the time of the call, and changes no count.
+// covers what the objects hold at the time of the call, and changes no count. Pass what you store,
+// not where you store it: Keep does not look into a sync.Map or an interface field with no tag, and
+// for a channel, or a slice or map in an object, it excuses all that the test has made of that type.
 func Keep(values ...any) {
 	if hooks.Checking() || leakReporter.Load() != nil {
 		keep(func(w *walker) { w.value(values, "") })

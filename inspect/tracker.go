@@ -32,7 +32,7 @@ func (l *ledger) add(r *record, s *scope) {
 	l.records[r.address] = r
 	if s != nil {
 		l.serial++
-		r.serial, r.made, r.madeHeld = l.serial, count{callers(), s}, true
+		r.serial, r.made, r.madeHeld = l.serial, newCount(s), true
 		r.moveTo(s)
 	}
 }
@@ -102,7 +102,7 @@ func (l *ledger) Retained(p unsafe.Pointer, event hooks.Event, n int, toHandle b
 	case event == hooks.Alloc:
 		owner = firstOwner
 	case toHandle:
-		owner = r.addOwner(count{callers(), by})
+		owner = r.addOwner(newCount(by))
 	default:
 		r.addLoose(callers(), n)
 	}

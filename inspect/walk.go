@@ -52,6 +52,22 @@ func storageAt(p unsafe.Pointer) (first unsafe.Pointer, n int) {
 	return unsafe.Pointer(unsafe.SliceData(s)), len(s)
 }
 
+// isEmpty reports whether p is a slice, a map or a channel with nothing in it. A length is one
+// word, in the same place whatever the elements are.
+//
+//go:norace
+func isEmpty(kind reflect.Kind, p unsafe.Pointer) bool {
+	switch kind {
+	case reflect.Slice:
+		return len(*(*[]struct{})(p)) == 0
+	case reflect.Map:
+		return len(*(*map[int]struct{})(p)) == 0
+	case reflect.Chan:
+		return len(*(*chan struct{})(p)) == 0
+	}
+	return false
+}
+
 // A walker visits the handles in values and objects.
 type walker struct {
 	found   func(reference)
@@ -120,7 +136,7 @@ func (w *walker) container(at place, p unsafe.Pointer, shared bool, path string)
 			w.parts(at.elem().shape(), target, w.unread != nil, path)
 		}
 	case shared || kind == reflect.Chan:
-		if w.unread != nil {
+		if w.unread != nil && !isEmpty(kind, p) {
 			w.unread(at.typ)
 		}
 	case kind == reflect.Interface:
@@ -220,7 +236,7 @@ func (w *walker) fields(l *layout.Layout, base unsafe.Pointer, path string) {
 		case f.Kind == layout.Storage:
 			first, n := storageAt(p)
 			w.each(first, n, f.Elem.Size, path, element)
-		case pointerAt(p) != nil:
+		case pointerAt(p) != nil && !isEmpty(f.Type.Kind(), p):
 			w.unread(f.Type)
 		}
 	}

@@ -192,3 +192,8 @@ func TestLinkerDropsUnusedMethods(t *testing.T) {
 		t.Errorf("the program must keep Deinit, and no other method (%v)", err)
 	}
 }
+
+// Only reused memory puts the generations, and the races of a last release, to the test.
+func TestWithRecycledClasses(t *testing.T) {
+	testutil.AgainRecycled(t, "^Test(Ownership|Stale|Misuse|Init|Reused|SideTable|WeakLoads|LastReleases|Atomic|Deinit|TeardownFinishes|List|Burst|Classes)")
+}

@@ -71,7 +71,7 @@ func TestOwnership(t *testing.T) {
 	})
 }
 
-func TestStaleHandleLeavesTheNewTenantAlone(t *testing.T) {
+func TestStaleHandleLeavesItsSuccessorAlone(t *testing.T) {
 	type cell struct{ n int }
 	type ref = heapobject.Ref[cell]
 	uses := map[string]func(ref){
@@ -107,16 +107,16 @@ func TestStaleHandleLeavesTheNewTenantAlone(t *testing.T) {
 					stale := []ref{r, second}
 					second.Release()
 					r.Release()
-					tenant := heapobject.New(cell{2})
-					defer tenant.Release()
+					successor := heapobject.New(cell{2})
+					defer successor.Release()
 					for _, s := range stale {
 						testutil.WantPanic(t, func() { use(s) }, heapobject.ErrStale, "heapobject_test.cell")
-						if tenant.Equal(s) {
-							t.Error("a stale handle equals the new tenant's")
+						if successor.Equal(s) {
+							t.Error("a stale handle equals the new successor's")
 						}
 					}
-					if got := heapobject.Snapshot(tenant); got.Bits != refcount.Initial || got.HasSideTable || tenant.Get().n != 2 {
-						t.Errorf("the new tenant is %v", got)
+					if got := heapobject.Snapshot(successor); got.Bits != refcount.Initial || got.HasSideTable || successor.Get().n != 2 {
+						t.Errorf("the new successor is %v", got)
 					}
 				})
 			}

@@ -42,14 +42,14 @@ func TestWithGivesItsCountBackOnAPanic(t *testing.T) {
 	})
 }
 
-func TestWeakNeverReachesANewTenant(t *testing.T) {
+func TestWeakNeverReachesASuccessor(t *testing.T) {
 	r := heapobject.New(value{})
 	w := weak.Make(r)
 	defer w.Release()
 	r.Release()
-	tenant := heapobject.New(value{})
-	defer tenant.Release()
-	other := weak.Make(tenant)
+	successor := heapobject.New(value{})
+	defer successor.Release()
+	other := weak.Make(successor)
 	defer other.Release()
 	if _, ok := w.Load(); ok {
 		t.Error("loaded")
@@ -74,12 +74,12 @@ func TestMisuse(t *testing.T) {
 		testutil.WantPanic(t, func() { u.Load() }, weak.ErrDeallocated, "already deallocated", "weak_test.value")
 		uCopy = u
 		u.Release()
-		tenant := heapobject.New(value{})
-		defer tenant.Release()
+		successor := heapobject.New(value{})
+		defer successor.Release()
 		testutil.WantPanic(t, func() { uCopy.Load() }, weak.ErrDeallocated)
 		testutil.WantPanic(t, func() { uCopy.Retain() }, heapobject.ErrStale)
-		if testutil.Recover(uCopy.Release) == nil || heapobject.Snapshot(tenant).Bits != refcount.Initial {
-			t.Errorf("a stale release left the new tenant at %v", heapobject.Snapshot(tenant))
+		if testutil.Recover(uCopy.Release) == nil || heapobject.Snapshot(successor).Bits != refcount.Initial {
+			t.Errorf("a stale release left the new successor at %v", heapobject.Snapshot(successor))
 		}
 		testutil.WantPanic(t, func() { u.With(nil) }, heapobject.ErrNil)
 	})
@@ -120,3 +120,5 @@ func ExampleUnowned() {
 	// deinit Hill
 	// trap: true
 }
+
+func TestWithRecycledClasses(t *testing.T) { testutil.AgainRecycled(t, "Successor|Misuse") }

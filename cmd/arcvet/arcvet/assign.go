@@ -111,7 +111,7 @@ func (f *function) store(target ast.Expr, val value, at ast.Node) {
 	shape := f.shapeOf(f.info.TypeOf(target))
 	f.overwrite(f.pathOf(target), f.info.TypeOf(target), at)
 	if s, ok := at.(*ast.AssignStmt); ok && len(s.Lhs) == 1 && shape == handle && len(val) == 1 && f.cell(val[0].v).must(owned) {
-		f.noteFull(f.pathOf(target), at)
+		f.notePlace(full, f.pathOf(target), at)
 	}
 	switch {
 	case shape == plain || p.hidden:

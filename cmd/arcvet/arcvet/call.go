@@ -132,7 +132,8 @@ func (f *function) identify(s *site) {
 	case s.lit != nil && f.checking:
 		s.summary, s.declared = f.literal(s.lit, f.outline, nil), f.info.TypeOf(s.lit).(*types.Signature)
 		if s.foreign = s.summary == nil; !s.foreign {
-			s.contract = contract{Waits: s.summary.contract.Waits, Signals: s.summary.contract.Signals}
+			k := s.summary.contract
+			s.contract = contract{Waits: k.Waits, Signals: k.Signals, Locks: k.Locks, Weakens: k.Weakens}
 		}
 	case s.fn != nil:
 		if decl := f.decls[s.fn.Origin()]; decl != nil && f.checking {

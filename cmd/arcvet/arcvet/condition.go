@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // condition evaluates e, keeps the paths where it is true, and returns the others.
@@ -47,10 +48,11 @@ func (f *function) condition(e ast.Expr, loop bool) (otherwise state) {
 	f.inspected(e)
 	f.expr(e)
 	f.sweep(mark, e)
-	if v := f.receiverOf(e, "IsNil"); v != nil {
-		return f.splitOnNil(v, x, e, loop)
+	otherwise = f.split(x, e, loop)
+	if h := f.testedForNil(e); h != nil && f.reachable() {
+		f.foundNil(h, otherwise)
 	}
-	return f.split(x, e, loop)
+	return otherwise
 }
 
 // split keeps the paths where x is true, and returns the others.
@@ -62,25 +64,52 @@ func (f *function) split(x fact, at ast.Node, loop bool) (otherwise state) {
 	return otherwise
 }
 
-// receiverOf returns v if e calls the method of the handle variable v.
-func (c *checker) receiverOf(e ast.Expr, method string) *types.Var {
+// handleOf returns h if e calls the method of the handle h.
+func (c *checker) handleOf(e ast.Expr, method string) ast.Expr {
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
 		if sel, ok := call.Fun.(*ast.SelectorExpr); ok && sel.Sel.Name == method && c.shapeOf(c.info.TypeOf(sel.X)) == handle {
-			return c.variable(sel.X)
+			return sel.X
 		}
 	}
 	return nil
 }
 
-func (f *function) splitOnNil(v *types.Var, x fact, at ast.Node, loop bool) (otherwise state) {
-	otherwise = f.split(x, at, loop)
-	if !f.reachable() {
-		return otherwise
+// receiverOf is handleOf for a handle that is a local variable.
+func (c *checker) receiverOf(e ast.Expr, method string) *types.Var {
+	return c.variable(c.handleOf(e, method))
+}
+
+// testedForNil returns h if e is h.IsNil(), or compares h with the zero handle.
+func (c *checker) testedForNil(e ast.Expr) ast.Expr {
+	if h := c.handleOf(e, "Equal"); h != nil {
+		if _, zero := ast.Unparen(e).(*ast.CallExpr).Args[0].(*ast.CompositeLit); zero {
+			return h
+		}
 	}
+	return c.handleOf(e, "IsNil")
+}
+
+// foundNil records that the handle h is nil on the current paths, and is not on the others.
+func (f *function) foundNil(h ast.Expr, otherwise state) {
 	isNil := func(p *possibility) {
 		if p.status != released && p.status != moved {
 			p.become(empty, nil)
 		}
+	}
+	v := f.variable(h)
+	if p := f.pathOf(h); (v == nil || f.cell(v).must(borrowed)) && !strings.HasPrefix(libraryType(f.info.TypeOf(h)), "weak.") { // a dead weak one still owns a count
+		unchanged := func(q *path) bool {
+			return !f.did(changed, p, func(n ast.Node) bool { return n.End() > q.since && n.End() < h.Pos() })
+		}
+		f.updateAll(func(q possibility) bool {
+			return q.status == borrowed && f.encloses(p, q.from) && len(p.steps) == len(q.from.steps) && unchanged(q.from)
+		}, isNil)
+		if v == nil || unchanged(p) {
+			f.notePlace(vacant, p, h)
+		}
+	}
+	if v == nil {
+		return
 	}
 	for _, p := range f.cell(v) {
 		if p.status == alias {
@@ -92,7 +121,6 @@ func (f *function) splitOnNil(v *types.Var, x fact, at ast.Node, loop bool) (oth
 	if c := otherwise.cells[v]; c != nil {
 		otherwise.cells[v] = c.without(func(p possibility) bool { return p.status == empty || p.status == released || p.status == moved })
 	}
-	return otherwise
 }
 
 // inspected puts in doubt the structs whose fields the condition e reads: it may be

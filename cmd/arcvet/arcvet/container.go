@@ -22,6 +22,9 @@ func (f *function) piece(e ast.Expr) value {
 // It is borrowed if its container outlasts the function. A local one may be giving it up.
 func (f *function) readFrom(e ast.Expr, t types.Type, whole *types.Var) cell {
 	p := f.pathOf(e)
+	if f.isVacant(p, e) {
+		return only(empty, e)
+	}
 	k := kind{whole: whole, from: p}
 	if p != nil && f.shapeOf(t) < pointer && p.tag != "-" && (len(p.steps) > 0 || types.IsInterface(p.root.Type())) {
 		i := slices.Index(f.params, p.root)
@@ -39,11 +42,7 @@ func (f *function) mayTake(p *path, d demand) bool {
 	if p == nil {
 		return false
 	}
-	var last step
-	if len(p.steps) > 0 {
-		last = p.steps[len(p.steps)-1]
-	}
-	if last.index != nil && f.shapeOf(deref(last.of)) == handle {
+	if n := len(p.steps); n > 0 && p.steps[n-1].index != nil && f.shapeOf(deref(p.steps[n-1].of)) == handle {
 		return false // a library container has methods to take things out
 	}
 	if f.takenOut(p, d) {
@@ -115,7 +114,7 @@ func (f *function) overwrite(p *path, t types.Type, at ast.Node) {
 				"Release or Move it first, or call Assign", f.line(old.at))
 		}
 	}
-	f.forgetFull(p)
+	f.forgetPlace(p, full, vacant)
 }
 
 // isStillFull reports whether the handle that v saw in a place is sure to own a count there at the write.
@@ -138,17 +137,28 @@ func (f *function) isStillFull(v *types.Var, seen possibility, write ast.Node) b
 	return f.cell(v).must(full) || again && f.everyTurn[write]
 }
 
-// noteFull records that there is a handle at p.
-func (f *function) noteFull(p *path, at ast.Node) {
+// isVacant reports whether IsNil has shown that there is no handle at p, which e reads.
+func (f *function) isVacant(p *path, e ast.Expr) bool {
+	for _, c := range f.cells {
+		if seen := c[0]; c.must(vacant) && seen.from.covers(p) && (f.encloses(seen.from, p) || text(seen.at.(ast.Expr)) == text(e)) &&
+			len(p.steps) == len(seen.from.steps) && !f.did(changed, p, func(n ast.Node) bool { return n.Pos() > seen.at.Pos() && n.End() < e.Pos() }) {
+			return true
+		}
+	}
+	return false
+}
+
+// notePlace records that the place p is full or vacant.
+func (f *function) notePlace(s status, p *path, at ast.Node) {
 	if p != nil && len(p.steps) > 0 && p.tag != "-" {
-		f.forgetFull(p)
-		f.put(f.auxiliary(p, f.body.Pos()), cell{{kind: kind{status: full, from: p}, at: at}})
+		f.forgetPlace(p, s)
+		f.put(f.auxiliary(p, f.body.Pos()), cell{{kind: kind{status: s, from: p}, at: at}})
 	}
 }
 
-func (f *function) forgetFull(p *path) {
+func (f *function) forgetPlace(p *path, statuses ...status) {
 	for v, c := range f.cells {
-		if slices.ContainsFunc(c, func(q possibility) bool { return q.status == full && p.covers(q.from) }) {
+		if slices.ContainsFunc(c, func(q possibility) bool { return slices.Contains(statuses, q.status) && p.covers(q.from) }) {
 			delete(f.cells, v)
 		}
 	}
@@ -186,10 +196,12 @@ func (f *function) touchHandle(s *site, i int, p *path) {
 	name, t := s.fn.Name(), f.info.TypeOf(s.exprs[i])
 	writes := i > 0 && is[*types.Pointer](t) || i == 0 && is[*types.Pointer](s.declared.Recv().Type())
 	inPlace := writes && (len(p.steps) > 0 && f.variable(s.exprs[i]) == nil || is[*types.Pointer](t))
-	f.forgetFull(p)
+	if f.forgetPlace(p, full); writes {
+		f.forgetPlace(p, vacant)
+	}
 	switch {
 	case name == "Get":
-		f.noteFull(p, s.CallExpr)
+		f.notePlace(full, p, s.CallExpr)
 	case i == 0 && (name == "Set" || name == "Remove"):
 		f.releaseAt(p.then(step{index: s.Args[0]}, s.CallExpr), s)
 	case inPlace && (isCloser(name) || name == "Assign" || name == "Destroy"):
@@ -226,7 +238,7 @@ func (f *function) releaseAt(p *path, s *site) {
 		}
 	})
 	if s.fn.Name() == "Assign" && len(s.args) == 1 && f.may(s.args[0], owned) {
-		f.noteFull(p, s.CallExpr)
+		f.notePlace(full, p, s.CallExpr)
 	}
 }
 

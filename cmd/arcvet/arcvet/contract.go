@@ -25,6 +25,8 @@ type contract struct {
 	Lends          bool  // it returns a borrowed handle without saying so
 	Unsure         bool  // it returns a handle that is not known to be owned
 	Waits, Signals bool  // for, and to, other goroutines
+	Locks, Unlocks bool  // it locks a mutex; it, or a goroutine of its, unlocks one that another has locked
+	Weakens        bool  // it makes a weak, unowned or unmanaged reference to an operand
 	Flows          []flow
 }
 

@@ -51,6 +51,8 @@ func (f *function) flowsOf(call *ast.CallExpr, fn *types.Func) []flow {
 		return []flow{{From: last, Route: timed, Memory: parameter, Detached: f.discarded == call}}
 	case (fn.Name() == "Go" || fn.Name() == "TryGo") && f.decls[fn.Origin()] == nil:
 		return []flow{{From: last, Route: started, Memory: parameter}}
+	case inPackage(fn, "net/http") && strings.HasPrefix(fn.Name(), "NewRequest"):
+		return []flow{{From: last, Route: returning, Memory: parameter, Held: true, Field: "Body"}}
 	case inPackage(fn, "sync", "sync/atomic", "container/list") && (strings.HasSuffix(fn.Name(), "Store") || strings.HasPrefix(fn.Name(), "Pu")),
 		libraryName(fn.Pkg()) != "" && f.methodOf(call) != nil && f.contractOf(fn).consumes(last-1):
 		return []flow{{From: last, Route: storing, Memory: parameter}}
@@ -68,8 +70,12 @@ func (f *function) passViews(s *site) {
 		if e == nil {
 			e, c = s.Fun, f.views(s.Fun)
 		}
-		if s.isDynamic() {
+		weakens := s.contract.Weakens || s.library && i > 0 && (libraryName(s.fn.Pkg()) == "weak" || s.fn.Name() == "PassUnretained")
+		if s.isDynamic() || weakens {
 			f.noteExposed(c)
+		}
+		if weakens && slices.ContainsFunc(c, func(p possibility) bool { return p.memory == handleCopy && p.peer != nil && isParameter(p.peer) }) {
+			f.contract.Weakens = true
 		}
 		switch {
 		case len(c) == 0, s.library && s.mode != token.ILLEGAL:

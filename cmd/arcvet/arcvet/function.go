@@ -47,6 +47,7 @@ type function struct {
 	returning              bool        // the variables that end do so because the function returns
 	waited                 int         // counts the waits
 	lastWait, deferredWait token.Pos
+	locked                 map[string]bool // the mutexes that it has locked so far, by their text
 	auxiliaries            map[any]*types.Var
 	escapes                map[escape]*escape
 
@@ -165,6 +166,7 @@ func (f *function) round() bool {
 	f.state, f.exit = state{cells: map[*types.Var]cell{}}, state{}
 	f.forward, f.found, f.unsettled = map[types.Object]state{}, nil, false
 	f.contract.Flows, f.deferredWait, f.contract.Lends, f.contract.Unsure = nil, token.NoPos, false, false
+	f.contract.Unlocks, f.locked = false, map[string]bool{}
 	clear(f.misused)
 	f.enter()
 	f.statements(f.body.List)
@@ -299,6 +301,7 @@ func (f *function) closure(lit *ast.FuncLit, caller *types.Func, deferred bool) 
 		return
 	}
 	f.changes = f.changes || s.changes
+	f.contract.Unlocks = f.contract.Unlocks || s.contract.Unlocks && !deferred
 	f.noteExposed(f.captures(lit))
 	captured := slices.Concat(slices.Collect(maps.Keys(s.gave)), slices.Collect(maps.Keys(s.filled)))
 	for _, v := range slices.Compact(byPosition(captured)) {

@@ -41,6 +41,7 @@ const (
 	view                   // something that is valid only while peer has its count
 	stale                  // an alias, view or borrowed handle whose count has been released
 	full                   // not a variable: the field or element at from holds a count
+	vacant                 // not a variable: the field or element at from is nil
 )
 
 // A kind is what tells the possibilities of one variable apart.
@@ -285,7 +286,8 @@ func (f *function) prune(at ast.Node) {
 	}
 	needed := map[*types.Var]bool{}
 	for v, c := range f.cells {
-		settled := c.must(unknown, shared, immortal, empty, released, moved, view, full) || c.must(owned, unknown, empty) && c.isDeferred()
+		settled := c.must(unknown, shared, immortal, empty, released, moved, view, full, vacant) && !c.must(vacant) ||
+			c.must(owned, unknown, empty) && c.isDeferred()
 		settled = settled && !slices.ContainsFunc(c, func(p possibility) bool { return p.escape != nil })
 		if !settled || f.lastUse[v] >= at.Pos() || !within(v.Pos(), f.body) || f.temporary(v) {
 			needed[v] = true

@@ -75,7 +75,7 @@ func (f *function) stmt(s ast.Stmt, label types.Object) {
 }
 
 func (f *function) send(s *ast.SendStmt, val value) {
-	if t := f.info.TypeOf(s.Value); isBool(t) || types.Identical(t, types.NewStruct(nil, nil)) {
+	if t := f.info.TypeOf(s.Value); isBool(t) || f.info.Types[s.Value].Value != nil || types.Identical(t, types.NewStruct(nil, nil)) {
 		f.wait(s) // for a goroutine to take the signal
 	}
 	f.contract.Signals = true
@@ -169,6 +169,9 @@ type positioned interface{ Pos() token.Pos }
 func (f *function) forStmt(s *ast.ForStmt, t *target) {
 	t.body = s.Body
 	f.stmt(s.Init, nil)
+	if f.checking && f.polls(s) {
+		f.wait(s)
+	}
 	f.state = f.join(f.state, f.backward[s].clone())
 	var done state
 	if s.Cond != nil {

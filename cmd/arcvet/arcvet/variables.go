@@ -178,15 +178,8 @@ func (f *function) drop(at ast.Node, match func(*types.Var) bool) {
 
 // runDeferred releases v on the paths that deferred its release.
 func (f *function) runDeferred(v *types.Var) {
-	var now, rest cell
-	for _, p := range f.cell(v) {
-		if p.deferred {
-			now = append(now, p)
-		} else {
-			rest = append(rest, p)
-		}
-	}
-	if len(now) > 0 {
+	if now := f.cell(v).where(func(p possibility) bool { return p.deferred }); len(now) > 0 {
+		rest := f.cell(v).where(func(p possibility) bool { return !p.deferred })
 		f.put(v, now)
 		f.spend(operand{v: v, expr: f.deferrals[v]}, deferring, given)
 		f.put(v, append(rest, possibility{}).merged())

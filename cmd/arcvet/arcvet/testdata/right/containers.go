@@ -295,3 +295,33 @@ func (m *twoMaps) remove(alias string) {
 	delete(m.owner, name)
 	r.Release()
 }
+
+func nilInPlace(p *Pool, all []Ref, m message, ch chan Ref, n int) Ref {
+	if p.Cur.IsNil() {
+		ch <- p.Cur
+		return p.Cur
+	}
+	if p.ByName[m.name].IsNil() {
+		return p.ByName[m.name]
+	}
+	if r := p.List[0]; p.List[0].IsNil() {
+		return r
+	}
+	if !all[n].IsNil() {
+		return all[n].Retain()
+	}
+	return all[n]
+}
+
+func nilInObject(r Ref, p *Pool) Ref {
+	if r.Get().Next.IsNil() {
+		return r.Get().Next
+	}
+	if r.Equal(Ref{}) {
+		return r
+	}
+	if cur := p.Cur; cur.IsNil() {
+		return p.Cur
+	}
+	return New()
+}

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -302,4 +303,14 @@ func asksForCopy() []byte {
 	b := Fill()
 	defer b.Release()
 	return decode(b.Get().Data(), true)
+}
+
+func upload(client *http.Client) (*http.Response, error) {
+	b := Fill()
+	defer b.Release()
+	req, err := http.NewRequest("PUT", "/", bytes.NewReader(b.Get().Data()))
+	if err != nil {
+		return nil, err
+	}
+	return client.Do(req)
 }

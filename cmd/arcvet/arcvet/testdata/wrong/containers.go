@@ -156,3 +156,32 @@ func casts(v heapobject.AnyValue, r Ref) {
 	own.Release()
 	cast.Get() // want `cast is used after the count that it borrows`
 }
+
+func refill(p *Pool) { p.Cur = New() }
+
+func nilNoLonger(p *Pool, ready chan bool, n int) Ref {
+	if p.Cur.IsNil() {
+		switch n {
+		case 0:
+			p.Cur.Assign(New())
+			return p.Cur // want `is borrowed, but is returned`
+		case 1:
+			<-ready
+			return p.Cur // want `is borrowed, but is returned`
+		case 2:
+			refill(p)
+			return p.Cur // want `is borrowed, but is returned`
+		}
+	}
+	if p.List[0].IsNil() {
+		return p.List[1] // want `is borrowed, but is returned`
+	}
+	return New()
+}
+
+func nilAtTimes(p *Pool) Ref {
+	if p.Cur.IsNil() {
+		println()
+	}
+	return p.Cur // want `is borrowed, but is returned`
+}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"strings"
 	"sync"
 	"time"
@@ -262,4 +263,28 @@ func throughAny() *Conn {
 	a := heapobject.ToAny[io.Reader](Dial())
 	defer a.Release()
 	return a.Get().(*Conn) // want `is returned`
+}
+
+func viaRequest() (*http.Request, error) {
+	b := Fill()
+	defer b.Release()
+	return http.NewRequest("PUT", "/", bytes.NewReader(b.Get().Data())) // want `is returned`
+}
+
+func lockIsNoJoin(mu *sync.Mutex) {
+	r := New()
+	defer r.Release()
+	go func() { mu.Lock(); defer mu.Unlock(); Use(r) }() // want `is used by a goroutine`
+	mu.Lock()
+	mu.Unlock()
+}
+
+func serverLoopIsNoJoin(mu *sync.Mutex) {
+	for {
+		r := New()
+		go Use(r) // want `is used by a goroutine`
+		mu.Lock()
+		mu.Unlock()
+		r.Release()
+	}
 }

@@ -4,6 +4,8 @@ package wrong
 
 import (
 	. "github.com/swiftrt/swiftrt/cmd/arcvet/arcvet/testdata/store"
+	"github.com/swiftrt/swiftrt/heapobject"
+	"github.com/swiftrt/swiftrt/weak"
 )
 
 func noFixHandedOn() error {
@@ -63,4 +65,14 @@ func noFixInSelect(r Ref, ch chan Ref) {
 	case ch <- r: // want `r is borrowed, but is sent`
 	default:
 	}
+}
+
+func observe(w *weak.Ref[Item], r Ref) { w.Store(r) }
+
+func noFixUnderWeak(w *weak.Ref[Item]) (weak.Unowned[Item], heapobject.Unmanaged[Item]) {
+	a := New() // want `not released`
+	b := New() // want `not released`
+	c := New() // want `not released`
+	observe(w, a)
+	return weak.MakeUnowned(b), heapobject.PassUnretained(c)
 }

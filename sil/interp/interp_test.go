@@ -137,7 +137,8 @@ func TestTraps(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	index := recorded(t, "limits/index")
 	for _, test := range []struct{ name, text, want string }{
-		{"function", recorded(t, "limits/set"), "unknown function Set.init"},
+		{"function", recorded(t, "limits/any_hashable"), "unknown function AnyHashable.init"},
+		{"accent", recorded(t, "limits/accent"), "beyond Latin-1"},
 		{"instruction", recorded(t, "limits/key_path"), "unknown instruction keypath"},
 		{"growing type", recorded(t, "limits/growing_type"), "past the limit"},
 		{"renamed function", strings.ReplaceAll(index, "27_allocateUninitializedArray", "7unknown"), "$ss7unknown"},

@@ -209,7 +209,7 @@ func (w view) remove(i int64) value {
 
 func removeAll(c *call) value {
 	address, t := c.Inout()
-	if t.Library != "Array" && t.Library != "String" && t.Library != "Dictionary" {
+	if t.Library != "Array" && t.Library != "String" && t.Library != "Dictionary" && t.Library != "Set" {
 		return c.Unsupported()
 	}
 	c.Assign(address, value{})
@@ -247,6 +247,7 @@ var globals = family{
 		return value{}
 	},
 	"_arrayForceCast(_:)": forceCast, "_dictionaryUpCast(_:)": forceCast, "_dictionaryDownCast(_:)": forceCast,
+	"_setUpCast(_:)": forceCast, "_setDownCast(_:)": forceCast, "_setDownCastConditional(_:)": conditionalCast,
 	"_arrayConditionalCast(_:)": conditionalCast, "_dictionaryDownCastConditional(_:)": conditionalCast,
 	"repeatElement(_:count:)": repeated,
 	"zip(_:_:)":               func(c *call) value { return vm.Tuple(c.Take(0), c.Take(1)) },
@@ -284,14 +285,17 @@ func conditionalCast(c *call) value {
 	return optional(c.Cast(c.Args[0], c.Types[0], c.Result.Arguments[0]))
 }
 
-// castCollection casts each element of an array, or each value of a dictionary.
+// castCollection casts each element of an array or a set, or each value of a dictionary.
 func castCollection(m *vm.Machine, v value, from, to *vm.Type) (result value, ok bool) {
-	if from.Library != "Array" && from.Library != "Dictionary" {
+	if from.Library != "Array" && from.Library != "Dictionary" && from.Library != "Set" {
 		return value{}, false
 	}
 	for i, x := range elements(v) {
 		kind := i % len(from.Arguments) // a dictionary's keys and values take turns
-		if x, ok = m.Cast(vm.Load(&x), from.Arguments[kind], to.Arguments[kind]); !ok {
+		if from.Library != "Set" || i%2 == 0 {
+			x, ok = m.Cast(vm.Load(&x), from.Arguments[kind], to.Arguments[kind])
+		}
+		if !ok {
 			m.Release(result)
 			return value{}, false
 		}

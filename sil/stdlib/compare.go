@@ -90,7 +90,7 @@ func equal(c *call, x, y value, t *vm.Type) bool {
 	case n.width != 0:
 		return x.Float() == y.Float()
 	case isText(t):
-		return compareTexts(c.Machine, text(x), text(y)) == 0
+		return compareTexts(c.Machine, x, y) == 0
 	case t.Library == "ObjectIdentifier" || t.Kind == vm.MetatypeKind:
 		return x.P == y.P
 	case t.IsOptional() && (x.IsNone() || y.IsNone()):
@@ -104,6 +104,13 @@ func equal(c *call, x, y value, t *vm.Type) bool {
 	case t.Library == "Array" || t.Library == "ArraySlice":
 		element := t.Arguments[0]
 		return slices.EqualFunc(slices.Collect(walk(c, x, t)), slices.Collect(walk(c, y, t)), func(x, y value) bool { return equal(c, x, y, element) })
+	case t.Library == "Set":
+		for member := range walk(c, x, t) {
+			if lookUp(c, y, t, member) < 0 {
+				return false
+			}
+		}
+		return len(elements(x)) == len(elements(y))
 	case t.Library == "Dictionary":
 		for pair := range walk(c, x, t) {
 			if place := lookUp(c, y, t, pair.Field(0)); place < 0 || !equal(c, pair.Field(1), vm.Load(&elements(y)[place+1]), t.Arguments[1]) {
@@ -133,7 +140,7 @@ func less(c *call, x, y value, t *vm.Type) bool {
 	case t.Library == "String.Index":
 		return x.N < y.N
 	case isText(t):
-		return compareTexts(c.Machine, text(x), text(y)) < 0
+		return compareTexts(c.Machine, x, y) < 0
 	case t.Kind == vm.TupleKind:
 		i := firstDifference(c, x, y, t)
 		return i >= 0 && less(c, x.Field(i), y.Field(i), t.Arguments[i])
@@ -164,7 +171,7 @@ func hash(c *call, v value, t *vm.Type) (h int64) {
 	case n.width != 0:
 		return vm.Float(v.Float() + 0).N // minus zero is zero
 	case isText(t):
-		return int64(maphash.String(seed, text(v)))
+		return int64(maphash.String(seed, normalised(c.Machine, v)))
 	case t.Library == "ObjectIdentifier":
 		return int64(maphash.Comparable(seed, v.P))
 	case t.IsOptional() && !v.IsNone():
@@ -172,6 +179,11 @@ func hash(c *call, v value, t *vm.Type) (h int64) {
 	case t.Library == "Array":
 		for x := range walk(c, v, t) {
 			h = mix(h, hash(c, x, t.Arguments[0]))
+		}
+		return h
+	case t.Library == "Set":
+		for x := range walk(c, v, t) {
+			h += mix(0, hash(c, x, t.Arguments[0])) // in any order
 		}
 		return h
 	case t.Library != "":

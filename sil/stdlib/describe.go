@@ -30,7 +30,12 @@ func printer(debug bool) vm.Native {
 	}
 }
 
-func description(c *call) value { return newText(describe(c.Machine, c.Args[0], c.Types[0], false)) }
+func description(c *call) value {
+	if numberOf(c.Types[0]).isNaN(c.Args[0]) {
+		return newText("nan") // though print shows its sign
+	}
+	return newText(describe(c.Machine, c.Args[0], c.Types[0], false))
+}
 
 func debugDescription(c *call) value {
 	return newText(describe(c.Machine, c.Args[0], c.Types[0], true))
@@ -69,9 +74,9 @@ func describeTo(m *vm.Machine, out *value, v value, t *vm.Type, debug bool) {
 	case t.IsOptional():
 		part("Optional(", v.Unwrap(), t.Arguments[0])
 		appendText(out, ")")
-	case debug && t.Library == "ArraySlice":
-		appendText(out, "ArraySlice("+describe(m, v, t, false)+")")
-	case t.Library == "Array" || t.Library == "ArraySlice" || strings.HasPrefix(t.Library, "Dictionary"):
+	case debug && (t.Library == "ArraySlice" || t.Library == "Set" || strings.HasPrefix(t.Library, "Dictionary.")):
+		appendText(out, t.Library+"("+describe(m, v, t, false)+")")
+	case t.Library == "Array" || t.Library == "ArraySlice" || t.Library == "Set" || strings.HasPrefix(t.Library, "Dictionary"):
 		s := shapeOf(m, t)
 		start, end := s.bounds(v)
 		appendText(out, "[")
@@ -125,6 +130,10 @@ func describeTo(m *vm.Machine, out *value, v value, t *vm.Type, debug bool) {
 // describeWhole describes what has no parts, or describes itself.
 func describeWhole(m *vm.Machine, v value, t *vm.Type, debug bool) (string, bool) {
 	switch n := numberOf(t); {
+	case t.Library == "Unicode.Scalar" && debug && v.N > 0xffff:
+		return fmt.Sprintf(`"\u{%08X}"`, v.N), true
+	case t.Library == "Unicode.Scalar" && debug && v.N > 0x7f:
+		return fmt.Sprintf(`"\u{%04X}"`, v.N), true
 	case t.Library == "Unicode.Scalar":
 		return describeWhole(m, newText(string(rune(v.N))), m.LibraryType("String"), debug)
 	case isText(t) || t.Library == "StaticString":
@@ -175,6 +184,8 @@ func describeFloat(x float64, width int) string {
 		exact = 1 << 24
 	}
 	switch size := math.Abs(x); {
+	case math.IsNaN(x) && math.Signbit(x):
+		return "-nan"
 	case math.IsNaN(x) || math.IsInf(x, 0):
 		return strings.ToLower(strings.TrimPrefix(fmt.Sprint(x), "+"))
 	case size > exact || size < 1e-4 && x != 0:

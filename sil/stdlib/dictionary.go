@@ -16,7 +16,7 @@ func dictionaryShape(m *vm.Machine, t *vm.Type) *shape {
 		bounds: func(v value) (int64, int64) { return 0, int64(len(elements(v)) / 2) },
 		at: func(v value, i int64) value {
 			switch pair := elements(v)[2*i:]; t.Library {
-			case "Dictionary.Keys":
+			case "Set", "Dictionary.Keys":
 				return m.Retain(pair[0])
 			case "Dictionary.Values":
 				return m.Retain(pair[1])

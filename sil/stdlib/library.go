@@ -42,6 +42,12 @@ func familiesOf(owner string) []family {
 		return []family{characters, comparing}
 	case "Dictionary":
 		return []family{dictionaries, collections, sequences, comparing}
+	case "Set", "Set.Iterator":
+		return []family{sets, algebra, collections, sequences, comparing}
+	case "OptionSet", "SetAlgebra":
+		return []family{optionSets, algebra}
+	case "KeyValuePairs":
+		return []family{{"init(dictionaryLiteral:)": first}, collections}
 	case "AdditiveArithmetic":
 		return []family{additive}
 	case "AnyIterator":
@@ -205,6 +211,8 @@ extension String { struct UnicodeScalarView : Collection { typealias Element = U
 struct Array<Element> : Collection, Hashable, CustomStringConvertible { typealias SubSequence = ArraySlice<Element>; typealias Indices = Range<Int> }
 struct ArraySlice<Element> : Collection, Hashable, CustomStringConvertible { typealias SubSequence = ArraySlice<Element>; typealias Indices = Range<Int> }
 struct Dictionary<Key, Value> : Collection, Hashable, CustomStringConvertible { typealias Element = (key: Key, value: Value) }
+struct Set<Element> : Collection, Hashable, CustomStringConvertible
+struct KeyValuePairs<Key, Value> : Collection { typealias Element = (key: Key, value: Value) }
 extension Dictionary { struct Keys : Collection { typealias Element = Key } }
 extension Dictionary { struct Values : Collection { typealias Element = Value } }
 struct Range<Bound> : Collection, Hashable, CustomStringConvertible { var lowerBound: Bound; var upperBound: Bound; typealias Element = Bound; typealias SubSequence = Range<Bound> }

@@ -121,6 +121,14 @@ func radix(c *call, v value) int {
 func parse(c *call, base int) value {
 	n, s := numberOf(c.Result.Arguments[0]), text(c.Args[0])
 	if !n.integer {
+		switch lower := strings.ToLower(s); { // Go's syntax is stricter
+		case lower == "-nan":
+			return vm.Float(math.Copysign(math.NaN(), -1))
+		case lower == "+nan":
+			s = "nan"
+		case strings.Contains(lower, "0x") && !strings.Contains(lower, "p"):
+			s += "p0"
+		}
 		x, err := strconv.ParseFloat(s, int(n.width))
 		return optional(vm.Float(x), (err == nil || math.IsInf(x, 0)) && !strings.Contains(s, "_"))
 	}

@@ -167,6 +167,8 @@ func (l *list) result() value {
 		return vm.Tuple(s, vm.Int(0), value{N: endOfText(s)})
 	case "ArraySlice":
 		return vm.Tuple(vm.Move(l.array), vm.Int(0), vm.Int(len(all)))
+	case "Set":
+		return vm.Move(newSet(c, c.Result, slices.Values(all)))
 	case "Dictionary":
 		return newDictionary(c, slices.Values(all), value{})
 	}
@@ -238,7 +240,7 @@ func contains(c *call) value {
 	case strings.Contains(t.Library, "Range") && c.Types[0] == t.Arguments[0]:
 		return vm.Bool(inRange(c, self, t, c.Args[0]))
 	case isText(t) && isText(c.Types[0]) && c.Types[0].Library != "Character":
-		return vm.Bool(strings.Contains(text(self), text(c.Args[0])))
+		return vm.Bool(strings.Contains(composed(self), composed(c.Args[0])))
 	case c.Types[0] != elementType(c):
 		return c.Unsupported()
 	}

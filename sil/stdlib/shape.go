@@ -54,7 +54,7 @@ func required(m *vm.Machine, t *vm.Type, protocol, name string) value {
 // isList reports whether values of a type are arrays here. Swift computes most of these as they are read.
 func isList(t *vm.Type) bool {
 	switch t.Library {
-	case "Array", "Repeated", "DefaultIndices", "PrefixSequence", "FlattenSequence", "String.UTF8View", "String.UTF16View", "String.UnicodeScalarView":
+	case "Array", "KeyValuePairs", "Repeated", "DefaultIndices", "PrefixSequence", "FlattenSequence", "String.UTF8View", "String.UTF16View", "String.UnicodeScalarView":
 		return true
 	}
 	return false
@@ -72,7 +72,7 @@ func newShape(m *vm.Machine, t *vm.Type) *shape {
 				return newText(text(v)[i>>indexShift : stepCharacter(v, i, 1)>>indexShift])
 			},
 		}
-	case "Dictionary", "Dictionary.Keys", "Dictionary.Values":
+	case "Set", "Dictionary", "Dictionary.Keys", "Dictionary.Values":
 		return dictionaryShape(m, t)
 	case "Range", "ClosedRange", "PartialRangeFrom":
 		return rangeShape(t)

@@ -155,8 +155,8 @@ var texts = family{
 		appendText(c.Args[0].Address(), text(c.Args[1]))
 		return value{}
 	},
-	"hasPrefix(_:)":  func(c *call) value { return vm.Bool(strings.HasPrefix(text(c.Args[1]), text(c.Args[0]))) },
-	"hasSuffix(_:)":  func(c *call) value { return vm.Bool(strings.HasSuffix(text(c.Args[1]), text(c.Args[0]))) },
+	"hasPrefix(_:)":  func(c *call) value { return vm.Bool(strings.HasPrefix(composed(c.Args[1]), composed(c.Args[0]))) },
+	"hasSuffix(_:)":  func(c *call) value { return vm.Bool(strings.HasSuffix(composed(c.Args[1]), composed(c.Args[0]))) },
 	"utf8":           func(c *call) value { return codeUnits(c, []byte(text(c.Args[0]))) },
 	"utf16":          func(c *call) value { return codeUnits(c, utf16.Encode([]rune(text(c.Args[0])))) },
 	"unicodeScalars": func(c *call) value { return codeUnits(c, []rune(text(c.Args[0]))) },
@@ -207,13 +207,44 @@ var characters = family{
 	},
 }
 
-// compareTexts orders two strings. Swift first composes their accents, which takes
-// tables that the library does not have.
-func compareTexts(m *vm.Machine, a, b string) int {
-	order := strings.Compare(a, b)
-	decomposed := func(r rune) bool { return 0x300 <= r && r < 0x370 || 0x1160 <= r && r <= 0x11ff }
-	if order != 0 && slices.ContainsFunc([]string{a, b}, func(s string) bool { return strings.ContainsFunc(s, decomposed) }) {
-		m.Refuse("comparing %+q with %+q needs Unicode normalisation, which is not supported", a, b)
+// accents joins a letter and an accent into the one scalar that Latin-1 has for them.
+var accents = func() *strings.Replacer {
+	var pairs []string
+	for accent, letters := range map[rune]string{
+		0x300: "AÀEÈIÌOÒUÙ", 0x301: "AÁEÉIÍOÓUÚYÝ", 0x302: "AÂEÊIÎOÔUÛ", 0x303: "AÃNÑOÕ", 0x308: "AÄEËIÏOÖUÜ", 0x30a: "AÅ", 0x327: "CÇ",
+	} {
+		for pair := range slices.Chunk([]rune(letters+strings.ToLower(letters)), 2) {
+			pairs = append(pairs, string(pair[0])+string(accent), string(pair[1]))
+		}
 	}
-	return order
+	return strings.NewReplacer(pairs...)
+}()
+
+func isDecomposed(s string) bool {
+	return strings.ContainsFunc(s, func(r rune) bool { return 0x300 <= r && r < 0x370 || 0x1160 <= r && r <= 0x11ff })
+}
+
+// composed is text with the accents of Latin-1 joined to their letters.
+func composed(v value) string {
+	if isDecomposed(text(v)) {
+		return accents.Replace(text(v))
+	}
+	return text(v)
+}
+
+// normalised returns the form of a string that Swift compares and hashes. It refuses
+// one that would take Unicode's full tables.
+func normalised(m *vm.Machine, v value) string {
+	s := composed(v)
+	if isDecomposed(s) {
+		m.Refuse("comparing %+q needs Unicode normalisation beyond Latin-1, which is not supported", text(v))
+	}
+	return s
+}
+
+func compareTexts(m *vm.Machine, a, b value) int {
+	if text(a) == text(b) {
+		return 0
+	}
+	return strings.Compare(normalised(m, a), normalised(m, b))
 }

@@ -250,7 +250,8 @@ func floatBuiltin(name string, w, to uint) func(x Value, y float64) Value {
 }
 
 var floatFunctions = map[string]func(float64) float64{
-	"fneg": func(x float64) float64 { return -x }, "int_fabs": math.Abs, "int_sqrt": math.Sqrt,
+	"fneg":     func(x float64) float64 { return math.Copysign(0, -1) - x }, // which keeps the sign of a NaN
+	"int_fabs": math.Abs, "int_sqrt": math.Sqrt,
 	"int_ceil": math.Ceil, "int_floor": math.Floor, "int_trunc": math.Trunc, "int_round": math.Round, "int_rint": math.RoundToEven,
 }
 

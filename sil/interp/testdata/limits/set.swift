@@ -1,1 +1,0 @@
-print(Set([1]).count)

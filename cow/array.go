@@ -67,21 +67,29 @@ func (a *Array[T]) Set(i int, v T) {
 		if s := (*storage[T])(a.s.UniquePayload()); s != nil && s.trivial && uint(i) < uint(len(s.elements)) {
 			s.elements[i] = v
 		} else {
-			a.setSlow(i, v)
+			a.setSlow(i, new(v))
 		}
 	})
 }
 
-//arc:consumes v
-func (a *Array[T]) setSlow(i int, v T) {
-	s := (*storage[T])(a.s.UniquePayload())
-	if s == nil || uint(i) >= uint(len(s.elements)) {
-		s = a.accept(&v, 0, func() { a.At(i) })
-	} else if s.dynamic {
-		object.Admit(s.kind.Witnesses, &v)
+// setSlow consumes *v. Passing a large value itself would stall on its copies.
+func (a *Array[T]) setSlow(i int, v *T) {
+	s := (*storage[T])(a.s.PayloadOr(noStorage))
+	switch {
+	case uint(i) >= uint(len(s.elements)):
+		a.accept(v, 0, func() { a.At(i) }) // panics
+	case a.s.UniquePayload() == nil:
+		s = a.accept(v, 0, nil)
+	case s.dynamic:
+		object.Admit(s.kind.Witnesses, v)
 	}
-	if v, s.elements[i] = s.elements[i], v; !s.trivial {
-		object.Destroy(s.kind.Witnesses, v)
+	old := s.elements[i]
+	switch s.elements[i] = *v; {
+	case s.trivial:
+	case s.kind.Direct:
+		object.ReleaseWords(&s.kind.Layout, unsafe.Pointer(&old))
+	default:
+		object.Destroy(s.kind.Witnesses, old)
 	}
 }
 

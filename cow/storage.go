@@ -47,6 +47,7 @@ var (
 const (
 	maxPooledShift = 16
 	maxPooledBytes = 1 << maxPooledShift
+	minBytes       = 64 // of elements, in storage that grows
 )
 
 const minGrownBytes = 128
@@ -188,7 +189,7 @@ func (a *Array[T]) writable(extra int) *storage[T] {
 	n, capacity, unique := len(old.elements), cap(old.elements), a.s.IsUnique(object.IsUniqueSlow)
 	switch {
 	case extra > capacity-n:
-		capacity = max(n+extra, capacity+min(capacity, math.MaxInt-capacity))
+		capacity = max(n+extra, capacity+min(capacity, math.MaxInt-capacity), minBytes/max(int(unsafe.Sizeof(*new(T))), 1))
 		if n > 0 { // an array that has grown once is likely to grow again
 			capacity = max(capacity, minGrownBytes/max(int(unsafe.Sizeof(*new(T))), 1))
 		}

@@ -130,11 +130,14 @@ func Super[Base, T any](self Ref[T]) Ref[Base] {
 // than the handle's. A call on the result reaches the most derived override,
 // during Init and Deinit too. h is borrowed.
 // Dynamic panics with [ErrCast] if the class does not implement I.
-func Dynamic[I any, H Handle](h H) I { return dynamic[I](wordOf(h), (*H)(nil)) }
+func Dynamic[I any, H Handle](h H) (value I) {
+	inline.Body(func() { value = dynamic[I](wordOf(h), (*H)(nil)) }) // a call is half of OverrideCall
+	return value
+}
 
 // dynamic is Dynamic for a word. static is a nil pointer to the type that a nil word lacks.
 func dynamic[I any](s object.Strong, static any) (value I) {
-	inline.Body(func() { // a call is a quarter of OverrideCall
+	inline.Part(func() {
 		payload := s.Get(object.Fault, static)
 		if table := s.Header().Class().Conformance((*I)(nil)); table != nil {
 			*(*[2]unsafe.Pointer)(unsafe.Pointer(&value)) = [2]unsafe.Pointer{table, payload} // I is an interface

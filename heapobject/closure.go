@@ -29,9 +29,13 @@ func (*context[F, C]) ClassRole() (class.Role, string) { return class.Closure, "
 //
 //arc:consumes captures
 func NewClosure[F, C any](captures C, bind func(captures *C) F) Closure[F] {
-	r := New(context[F, C]{captures: captures})
-	defer r.Release()
-	c := r.Get()
-	c.Call = bind(&c.captures)
-	return Closure[F]{s: r.Move().s}
+	s, bound := New(context[F, C]{captures: captures}).s, false
+	defer func() {
+		if !bound {
+			_ = abandon(s, nil)
+		}
+	}()
+	c := (*context[F, C])(s.Header().Payload())
+	c.Call, bound = bind(&c.captures), true
+	return Closure[F]{s: s}
 }

@@ -7,5 +7,5 @@ package heapobject
 var _ = []any{
 	New[int], Ref[int].Get, Ref[int].Retain, (*Ref[int]).Release, (*Ref[int]).Assign, Ref[int].IsUnique, Ref[int].IsNil,
 	RetainNonatomic[int], ReleaseNonatomic[int], Copy[int], Assign[int], Any[any].Get,
-	BorrowAs[int, Ref[int]], Super[int, int], Init[int],
+	BorrowAs[int, Ref[int]], Super[int, int], Init[int], Initialized[int], Dynamic[any, Ref[int]],
 }

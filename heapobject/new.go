@@ -75,40 +75,53 @@ func NewImmortal[T any](v T) Ref[T] {
 // called [Initialized]. Errors from that teardown are joined to f's. As in Swift, the
 // fields of the class whose init failed go first, which is T or the last class given
 // to [Super], and then the others from the leaf class up.
-func Init[T any](f func(self Ref[T]) error) (Ref[T], error) {
-	c := classOf[T]()
-	return initObject(Ref[T]{s: object.AllocZeroed(c)}, c, f)
+func Init[T any](f func(self Ref[T]) error) (r Ref[T], err error) {
+	inline.Body(func() {
+		c := classOf[T]()
+		r, err = initObject(c, c, f)
+	})
+	return r, err
 }
 
 // InitClass is Init for a class that is chosen at run time. It panics with
 // [ErrCast] unless class is T or a subclass of T.
 func InitClass[T any](class *metadata.Class, f func(self Ref[T]) error) (Ref[T], error) {
-	return initObject(AllocObject[T](class), classOf[T](), f)
+	return initObject(subclass[T](class), classOf[T](), f)
 }
 
-//arc:consumes self
-func initObject[T any](self Ref[T], c *class.Class, f func(Ref[T]) error) (_ Ref[T], err error) {
-	h := self.s.Header()
-	h.BeginInit(c)
+// initObject makes an instance of c, and runs on it the init of static, the class of T.
+func initObject[T any](c, static *class.Class, f func(Ref[T]) error) (_ Ref[T], err error) {
+	s := object.AllocZeroed(c)
+	s.Header().BeginInit(static)
+	initialized := false
 	defer func() {
-		if err == nil { // f succeeded, and self is empty, or f did not return
-			self.Release()
-		} else if teardown := self.Close(); teardown != nil {
-			err = errors.Join(err, teardown)
+		if !initialized {
+			err = abandon(s, err)
 		}
 	}()
-	if err = f(self); err != nil {
+	if err = f(Ref[T]{s: s}); err != nil {
 		return Ref[T]{}, err
 	}
-	Initialized(self)
-	return self.Move(), nil
+	Initialized(Ref[T]{s: s})
+	initialized = true
+	return Ref[T]{s: s}, nil
+}
+
+// abandon releases an object whose init has failed with err, or has not returned.
+func abandon(s object.Strong, err error) error {
+	if err == nil {
+		s.Release(object.ReleaseSlow)
+	} else if teardown := s.Close(); teardown != nil {
+		return errors.Join(err, teardown)
+	}
+	return err
 }
 
 // Initialized ends the first phase of the [Init] that is making self: every field
 // is set, so from here on a failure runs every Deinit. In a hierarchy, the root
 // class's init calls it. self is borrowed.
 func Initialized[T any](self Ref[T]) {
-	self.Get()
+	self.s.Get(object.Fault, (*T)(nil))
 	self.s.Header().EndInit()
 }
 
@@ -116,10 +129,15 @@ func Initialized[T any](self Ref[T]) {
 // init run. It panics with [ErrCast] unless class is T or a subclass of T. It is
 // swift_allocObject.
 func AllocObject[T any](class *metadata.Class) Ref[T] {
-	c := record(class)
+	return Ref[T]{s: object.AllocZeroed(subclass[T](class))}
+}
+
+// subclass returns the record of a kind of T, ready to make instances.
+func subclass[T any](public *metadata.Class) *class.Class {
+	c := record(public)
 	checkKind(c, classOf[T]())
 	object.BindDynamic(c)
-	return Ref[T]{s: object.AllocZeroed(c)}
+	return c
 }
 
 // DeallocClassInstance releases an object from [AllocObject] whose init, that of T, cannot

@@ -3,6 +3,7 @@ package heapobject
 import (
 	"unsafe"
 
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/object"
 )
 
@@ -13,13 +14,14 @@ import (
 // Copy, [Destroy] and [Assign] refuse the types that package metadata does, except
 // that T itself may have a Deinit. They never call it.
 func Copy[T any](v T) T {
-	w := object.KnownWitnesses((*T)(nil))
-	switch {
-	case w == nil || !w.Direct:
-		return copySlow(v)
-	case !w.Trivial:
-		object.RetainWords(&w.Layout, unsafe.Pointer(&v), 1)
-	}
+	inline.Body(func() { // passing v to a call and back is a quarter of StructCopy
+		switch w := object.KnownWitnesses((*T)(nil)); {
+		case w == nil || !w.Direct:
+			v = copySlow(v)
+		case !w.Trivial:
+			object.RetainWords(&w.Layout, unsafe.Pointer(&v), 1)
+		}
+	})
 	return v
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/internal/class"
 	"github.com/swiftrt/swiftrt/internal/hooks"
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/layout"
 	"github.com/swiftrt/swiftrt/refcount"
 )
@@ -23,11 +24,12 @@ func AllocObject(c *class.Class) Strong {
 }
 
 // AllocZeroed is AllocObject for a caller that will not set the whole payload.
-func AllocZeroed(c *class.Class) Strong {
-	s := AllocObject(c)
-	if c.Recycled && c.Reset == nil {
-		c.Zero(s.Header().Payload())
-	}
+func AllocZeroed(c *class.Class) (s Strong) {
+	inline.Body(func() {
+		if s = AllocObject(c); c.Recycled && c.Reset == nil {
+			c.Zero(s.Header().Payload())
+		}
+	})
 	return s
 }
 

@@ -48,8 +48,8 @@ type stack struct {
 // A handle is a word of any kind.
 type handle struct {
 	kind layout.Kind
-	link uintptr // for a layout.Link, its offset in a node
-	word Strong  // the others are no larger, and start with a pointer too
+	link *layout.Field // the field that a list's node was held in, or nil
+	word Strong        // the others are no larger, and start with a pointer too
 }
 
 // maxIdle bounds the frames and the handles that a pooled stack has room for.
@@ -115,15 +115,8 @@ func (t *teardown) loop() {
 		for t.deinit != nil {
 			t.runDeinit()
 		}
-		switch fields := f.layout.Fields; {
-		case f.next < len(fields):
-			field := &fields[f.next]
-			f.next++
-			if p := unsafe.Add(f.base, field.Offset); field.Kind > layout.Unowned {
-				t.enterContainer(field, p)
-			} else if *(*unsafe.Pointer)(p) != nil { // every word starts with its pointer
-				t.release(field.Kind, p, field.Offset)
-			}
+		switch {
+		case !t.releaseFields():
 		case f.left == 0:
 			h := headerOf(f.base)
 			t.pop()
@@ -136,6 +129,29 @@ func (t *teardown) loop() {
 			t.pop()
 		}
 	}
+}
+
+// releaseFields goes on with the top frame's fields, until one may have pushed a frame.
+func (t *teardown) releaseFields() (finished bool) {
+	inline.Body(func() { // with the inlined release, this is a fifth of ResourceLife
+		f := &t.top
+		fields, base := f.layout.Fields, f.base
+		for finished = true; finished && f.next < len(fields); {
+			field := &fields[f.next]
+			f.next++
+			switch p := unsafe.Add(base, field.Offset); {
+			case field.Kind > layout.Unowned:
+				t.enterContainer(field, p)
+				finished = false
+			case *(*unsafe.Pointer)(p) == nil: // every word starts with its pointer
+			case field.Kind >= layout.Weak:
+				releaseWord(field.Kind, p)
+			default:
+				(*Strong)(p).Release(func(s Strong, after int64) { finished = !t.releaseSlow(s, after, field) })
+			}
+		}
+	})
+	return finished
 }
 
 func headerOf(payload unsafe.Pointer) *Header {
@@ -159,19 +175,18 @@ func (t *teardown) releaseTaken() {
 	last := len(t.handles) - 1
 	next := t.handles[last]
 	t.handles[last], t.handles = handle{}, t.handles[:last]
-	t.release(next.kind, unsafe.Pointer(&next.word), next.link)
+	if next.kind >= layout.Weak {
+		releaseWord(next.kind, unsafe.Pointer(&next.word))
+	} else {
+		t.releaseSlow(next.word, 0, next.link)
+	}
 }
 
-// release empties the word at p, and starts on its object if that was the last reference.
-func (t *teardown) release(kind layout.Kind, p unsafe.Pointer, offset uintptr) {
-	if kind >= layout.Weak {
-		releaseWord(kind, p)
-		return
-	}
-	s := *(*Strong)(p)
-	*(*Strong)(p) = Strong{}
-	if !s.releaseOnly(0) && !s.decrement(0) {
-		return
+// releaseSlow is ReleaseSlow for a handle from field, which may be nil. It leaves the
+// object's teardown to t, and reports whether it may have pushed a frame for that.
+func (t *teardown) releaseSlow(s Strong, after int64, field *layout.Field) (pushed bool) {
+	if !s.releaseOnly(after) && !s.decrement(after) {
+		return false
 	}
 	h := s.Header()
 	if t.stack != nil {
@@ -179,21 +194,23 @@ func (t *teardown) release(kind layout.Kind, p unsafe.Pointer, offset uintptr) {
 		// an order that the processor's own prefetcher follows. This is half of BinaryTrees.
 		prefetch.Around(uintptr(s.h))
 	}
-	if kind == layout.Link {
-		t.holdSuccessor(h, offset)
+	isLink := field != nil && field.Kind == layout.Link
+	if isLink {
+		t.holdSuccessor(h, field)
 	}
 	if h.needsNoTeardown() {
 		h.deallocClassInstance()
-	} else {
-		t.enterObject(h)
+		return isLink
 	}
+	t.enterObject(h)
+	return true
 }
 
 // holdSuccessor keeps the node after a list's dying node until that one has gone, as
 // Swift's deinit of a list does. So the stack stays flat. A stale link is left for the
 // node's own teardown to report.
-func (t *teardown) holdSuccessor(node *Header, link uintptr) {
-	field := (*Strong)(unsafe.Add(node.Payload(), link))
+func (t *teardown) holdSuccessor(node *Header, link *layout.Field) {
+	field := (*Strong)(unsafe.Add(node.Payload(), link.Offset))
 	next := *field
 	switch {
 	case !next.IsValid():

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/internal/class"
+	"github.com/swiftrt/swiftrt/internal/inline"
 	"github.com/swiftrt/swiftrt/internal/layout"
 )
 
@@ -191,10 +192,15 @@ func RetainWords(l *layout.Layout, base unsafe.Pointer, n int) {
 	}()
 	for v := range uintptr(n) {
 		for i := range l.Fields {
-			if f, p := &l.Fields[i], unsafe.Add(base, v*l.Size+l.Fields[i].Offset); f.Kind == layout.Strong {
-				*(*Strong)(p) = (*Strong)(p).Retain(RetainSlow)
-			} else {
+			if f, p := &l.Fields[i], unsafe.Add(base, v*l.Size+l.Fields[i].Offset); f.Kind != layout.Strong {
 				retainWord(f.Kind, p)
+			} else {
+				// Only a traced handle changes after its add, when a store would stall the caller's copy.
+				s := (*Strong)(p)
+				s.token &^= first
+				if token := s.Retain(RetainSlow).token; token != s.token {
+					s.token = token
+				}
 			}
 			retained++
 		}
@@ -213,13 +219,24 @@ func undoRetains(l *layout.Layout, base unsafe.Pointer, n, retained int) {
 	}
 }
 
-// ReleaseWords destroys a value with no container, which may be on the stack. Doing so
+// ReleaseWords destroys a value with no container, which may be on the stack, and is
+// not to be used again. Doing so
 // without a teardown for the value itself is half of StructCopy.
 func ReleaseWords(l *layout.Layout, p unsafe.Pointer) {
+	inline.Part(func() {
+		if len(l.Fields) == 1 && l.Fields[0].Kind == layout.Strong { // the defer would be a tenth of ResourceLife
+			ReleaseSlow(*(*Strong)(unsafe.Add(p, l.Fields[0].Offset)), 0)
+		} else {
+			releaseEach(l, p)
+		}
+	})
+}
+
+func releaseEach(l *layout.Layout, p unsafe.Pointer) {
 	released := 0
 	defer func() {
 		if released+1 < len(l.Fields) { // a release did not return, and others are left
-			Report(Recovered(func() { ReleaseWords(l, p) }))
+			Report(Recovered(func() { releaseEach(l, p) }))
 		}
 	}()
 	for ; released < len(l.Fields); released++ {

@@ -119,3 +119,7 @@ func (p *Pool[T]) exchange(m *magazine) {
 		p.empty.Put(m)
 	}
 }
+
+// A caller can inline package percpu's functions only if they were inlined here, so this
+// instantiates their users once. The linker drops the code.
+var _ = []any{(*Pool[byte]).Get, (*Pool[byte]).Put}

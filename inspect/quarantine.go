@@ -21,7 +21,7 @@ const (
 // have changed when it leaves. Of an ordinary object, which goroutines and timers may still
 // use, only the history is kept.
 type ring struct {
-	slots        [quarantineCount]*record // nil where a check has ended
+	slots        []*record // made at first use, or the collector would scan them in every program; nil where a check has ended
 	oldest, used int
 	bytes        int
 }
@@ -33,6 +33,9 @@ var seed = maphash.MakeSeed()
 // admit takes in a live record whose memory is being freed. Like the methods below, it
 // returns the blocks that have left, to be passed to freeBlocks without the lock.
 func (q *ring) admit(r *record) (evicted []*record) {
+	if q.slots == nil {
+		q.slots = make([]*record, quarantineCount)
+	}
 	r.scope.live.remove(r)
 	r.scope.freed.push(r)
 	tracker.countLive(r, -1)

@@ -34,10 +34,12 @@ func (c *Inline) Bits() Bits {
 
 // apply runs step on the word that holds the counts.
 func (c *Inline) apply(step func(Bits, int) (Bits, error), n int) (old, next Bits, err error) {
-	if old, next, err = c.word.update(step, n); old.isForwarded() {
-		return c.SideTable().word.update(step, n)
+	if c.word.load() != forwarded {
+		if old, next, err = c.word.update(step, n); !old.isForwarded() {
+			return old, next, err
+		}
 	}
-	return old, next, err
+	return c.SideTable().word.update(step, n)
 }
 
 // Retain adds n strong counts, as swift_retain_n does. A deinit may retain its own object.

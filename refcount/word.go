@@ -16,7 +16,7 @@ func (w *word) swap(old, next Bits) bool { return w.Swap(int64(old), int64(next)
 
 // settled returns the word once no other goroutine is between an add and its Settle.
 func (w *word) settled() Bits {
-	if b := Bits(w.Load()); b&slow == 0 {
+	if b := Bits(w.Load()); b&slow == 0 || b == forwarded {
 		return b
 	}
 	return w.settledSlow()

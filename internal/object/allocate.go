@@ -95,7 +95,11 @@ func Bind[T any](c *class.Class) {
 		zero = func(p unsafe.Pointer) { clear(unsafe.Slice((*T)(p), 1)) }
 	}
 	c.Bind.Do(func() {
-		bind(c, 0, zero, func() *byte { return (*byte)(unsafe.Pointer(&instance[T]{header: Header{class: c}})) })
+		bind(c, 0, zero, func() *byte {
+			x := new(instance[T])
+			x.header.class = c
+			return (*byte)(unsafe.Pointer(x))
+		})
 	})
 }
 

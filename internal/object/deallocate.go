@@ -38,7 +38,7 @@ func (h *Header) deallocSlow() {
 	if tag&(flagTraced|flagSampled) != 0 {
 		hooks.Objects.Notify(h.Address(), hooks.Deinited)
 	}
-	if tag&flagSideTable != 0 {
+	if tag&flagSideTable != 0 && h.sideTable().observers.Load() != nil {
 		defer h.sideTable().observers.Load().finish()
 	}
 	if bits.Strong() > 1 {

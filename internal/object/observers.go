@@ -48,10 +48,8 @@ func (o *observers) begin() {
 }
 
 func (o *observers) finish() {
-	if o != nil {
-		for _, each := range o.begun {
-			each.finished()
-		}
-		o.begun = nil
+	for _, each := range o.begun {
+		each.finished()
 	}
+	o.begun = nil
 }

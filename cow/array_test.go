@@ -14,7 +14,7 @@ import (
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 )
@@ -101,7 +101,7 @@ func matchSlices[T any](t *rapid.T, wrap func(int) T, unwrap func(T) int) {
 
 func TestArrayMatchesSlices(t *testing.T) {
 	testutil.SeedRapid(t)
-	checktest.Both(t, rapid.MakeCheck(func(t *rapid.T) {
+	testutil.Both(t, inspect.Check, rapid.MakeCheck(func(t *rapid.T) {
 		live := 0
 		matchSlices(t, func(n int) int { return n }, func(n int) int { return n })
 		matchSlices(t, func(n int) ref { return newItem(n, &live) }, func(r ref) int { return r.Get().n })
@@ -117,7 +117,7 @@ func TestArrayMatchesSlices(t *testing.T) {
 }
 
 func TestMisuseLosesNothing(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		live := 0
 		a := cow.Of(newItem(1, &live))
 		for _, c := range []struct {
@@ -155,7 +155,7 @@ func TestMisuseLosesNothing(t *testing.T) {
 }
 
 func TestPanicInALoopLosesNothing(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		live := 0
 		numbers, objects := cow.Of(1), cow.Of(newItem(1, &live))
 		defer numbers.Release()

@@ -16,7 +16,7 @@ import (
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/metadata"
@@ -106,7 +106,7 @@ func (c clash) Equal(other clash) bool { return c.n == other.n }
 
 func TestDictionaryMatchesMaps(t *testing.T) {
 	testutil.SeedRapid(t)
-	checktest.Both(t, rapid.MakeCheck(func(t *rapid.T) {
+	testutil.Both(t, inspect.Check, rapid.MakeCheck(func(t *rapid.T) {
 		live := 0
 		var objects [keyCount]ref
 		for i := range objects {
@@ -177,7 +177,7 @@ func dictionaryOf(keys ...string) (d cow.Dictionary[string, int]) {
 }
 
 func TestWhichKeysAreEqual(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		live := 0
 		object := newItem(1, &live)
 		defer object.Release()
@@ -223,7 +223,7 @@ func setOnce[K, V any](k K, v V) {
 }
 
 func TestDictionaryMisuseLosesNothing(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		live := 0
 		v, half := newItem(1, &live), heapobject.New(halfHashable{})
 		defer half.Release()

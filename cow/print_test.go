@@ -11,7 +11,8 @@ import (
 
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
+	"github.com/swiftrt/swiftrt/internal/testutil"
 )
 
 // A folder's files lead back to it, by a method that fmt calls and a field that json follows.
@@ -70,7 +71,7 @@ func TestPrintingEnds(t *testing.T) {
 }
 
 func TestJSON(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var v struct {
 			Rows  cow.Dictionary[string, cow.Array[int]]
 			Empty cow.Array[string]

@@ -74,8 +74,8 @@ func Begin[T any](p *T, kind Kind) (a Access) {
 }
 
 // A caller can inline package goroutine's functions only if they were inlined here,
-// so this instantiates Begin once. The linker drops the code.
-var _ = Begin[int]
+// so this instantiates their users once. The linker drops the code.
+var _ = []any{Begin[int], With[int], Check[int]}
 
 // BeginIn is [Begin] on a given set, which saves a hot loop from finding it each
 // time. The set must not be nil. End the access with [AccessSet.End].

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/metadata"
 )
@@ -28,7 +28,7 @@ func casts[T any](a heapobject.AnyValue) bool {
 }
 
 func TestCastsFromAnyValue(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		deinits := 0
 		boat := heapobject.New(ferry{vessel{&deinits}})
 		for _, c := range []struct {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/alloc"
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/metadata"
 	"github.com/swiftrt/swiftrt/weak"
@@ -35,7 +35,7 @@ func (a *animal) Deinit(self heapobject.Ref[animal]) {
 }
 
 func TestCasts(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		pet := heapobject.Upcast[animal](heapobject.New(puppy{dog{animal{&log}}, "Rex"}))
 		if !heapobject.Is[dog](pet) || heapobject.Is[cat](pet) || heapobject.ClassOf(pet) != metadata.Of[puppy]() {
@@ -76,7 +76,7 @@ func TestClassesAtRunTime(t *testing.T) {
 		text string
 	}
 	type leaf struct{ onlyASuperclass }
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		define := func(name string, super *metadata.Class, methods map[string]any) *metadata.Class {
 			return heapobject.Define(heapobject.Definition[animal]{
@@ -111,7 +111,7 @@ func TestClassesAtRunTime(t *testing.T) {
 }
 
 func TestBuffer(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		fields, err := heapobject.MakeBuffer[probeRef](logged(&log, "header"), 3)
 		if err != nil {
@@ -136,7 +136,7 @@ func TestBuffer(t *testing.T) {
 }
 
 func TestBytes(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		for _, n := range []int{0, 100, 100, 1 << 20} {
 			r, err := heapobject.NewBytes(n)
 			if err != nil || len(r.Get().Data()) != n || slices.ContainsFunc(r.Get().Data(), func(b byte) bool { return b != 0 }) {

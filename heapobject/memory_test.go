@@ -14,7 +14,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/metadata"
@@ -40,7 +40,7 @@ func dial(user string) heapobject.Ref[conn] {
 }
 
 func TestLateTimerSeesWhatDeinitLeft(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			ann := dial("ann")
 			c, stale := ann.Get(), heapobject.PassUnretained(ann)

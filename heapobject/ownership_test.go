@@ -8,7 +8,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/metadata"
 )
@@ -56,7 +56,7 @@ func TestCopySharesPlainDataInAnInterface(t *testing.T) {
 }
 
 func TestCopyOfAnInterfaceOwnsItsHandles(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		r := logged(&log, "file")
 		makeAndRelease(slot[map[int]any]{map[int]any{1: heapobject.Copy[any](r)}})
@@ -72,7 +72,7 @@ func TestDeinitThatChangesItsOwnersContainer(t *testing.T) {
 		byName map[int]probeRef `arc:"owned"`
 		fixed  [4]probeRef
 	}
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		r, deinits := heapobject.New(parent{byName: map[int]probeRef{}}), 0
 		p := r.Get()
 		child := func(change func()) probeRef {

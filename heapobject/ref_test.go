@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/race"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/metadata"
@@ -45,7 +45,7 @@ func logged(log *testutil.Log, name string, held ...probeRef) probeRef {
 func strong[H heapobject.Handle](h H) int { return heapobject.Snapshot(h).Bits.Strong() }
 
 func TestOwnership(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		a := logged(&log, "a")
 		b := a.Retain()
@@ -97,7 +97,7 @@ func TestStaleHandleLeavesItsSuccessorAlone(t *testing.T) {
 		"weak":    func(r ref) func() { w := weak.Make(r); return w.Release },
 		"unowned": func(r ref) func() { u := weak.MakeUnowned(r); return u.Release },
 	}
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		for life, observe := range lives {
 			for name, use := range uses {
 				t.Run(life+"/"+name, func(t *testing.T) {
@@ -125,7 +125,7 @@ func TestStaleHandleLeavesItsSuccessorAlone(t *testing.T) {
 }
 
 func TestMisuse(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		testutil.WantPanic(t, func() { probeRef{}.Get() }, heapobject.ErrNil, "found nil", "heapobject_test.probe")
 
 		r := newProbe(nil)
@@ -159,7 +159,7 @@ func TestMisuse(t *testing.T) {
 
 func TestInit(t *testing.T) {
 	failure, late := errors.New("failure"), errors.New("late")
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		build := func(initialized bool, end func() error) (probeRef, error) {
 			return heapobject.Init(func(self probeRef) error {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 )
 
@@ -33,7 +33,7 @@ func TestDeinitErrors(t *testing.T) {
 	failing := func() probeRef {
 		return newProbe(func(probeRef) error { return outer }, newProbe(func(probeRef) error { return inner }))
 	}
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var logged bytes.Buffer
 		log.SetOutput(&logged)
 		defer log.SetOutput(os.Stderr)
@@ -66,7 +66,7 @@ func TestTeardownFinishes(t *testing.T) {
 	for name, abort := range map[string]func() error{"panic": func() error { panic(boom) }, "Goexit": goexit} {
 		for _, every := range []int{1, n} {
 			t.Run(fmt.Sprint(name, "/every", every), func(t *testing.T) {
-				checktest.Both(t, func(t *testing.T) {
+				testutil.Both(t, inspect.Check, func(t *testing.T) {
 					handled, deinits := collectErrors(t), 0
 					var head probeRef
 					for range n {
@@ -187,7 +187,7 @@ type (
 // The order is that of Swift 6.0.3: the head keeps its subclass's fields until the
 // rest of the list has gone.
 func TestListOfSubclassInstances(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		var head heapobject.Ref[item]
 		for _, name := range []string{"c", "b", "a"} {
@@ -213,7 +213,7 @@ func (u *unlinking) Deinit() {
 
 // Swift 6.0.3 holds each inner node's successor, so clearing the link changes nothing.
 func TestListWhoseNodesClearTheirLinks(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		var head heapobject.Ref[unlinking]
 		for _, name := range []string{"d", "c", "b", "a"} {

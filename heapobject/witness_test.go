@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/metadata"
 	"github.com/swiftrt/swiftrt/refcount"
@@ -46,7 +46,7 @@ func wantBundles(t *testing.T, r probeRef, n int) {
 }
 
 func TestWitnesses(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		r := newProbe(nil)
 		defer r.Release()
 		a := newBundle(r)
@@ -67,7 +67,7 @@ func TestWitnesses(t *testing.T) {
 }
 
 func TestFailedCopyTakesNoCount(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		r, gone := newProbe(nil), newProbe(nil)
 		defer r.Release()
 		b := newBundle(r)
@@ -96,7 +96,7 @@ func TestRingOfOwnedPointers(t *testing.T) {
 }
 
 func TestBoxes(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		a := heapobject.AllocBox(logged(&log, "shared"))
 		b := a.Retain()

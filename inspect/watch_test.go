@@ -18,14 +18,13 @@ import (
 
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/inspect"
-	"github.com/swiftrt/swiftrt/internal/checktest"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/refcount"
 	"github.com/swiftrt/swiftrt/weak"
 )
 
 func TestWatcherFollowsEveryState(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var log testutil.Log
 		r := heapobject.New(node{})
 		w := inspect.Watch(r, func(e inspect.Event) { log.Add(fmt.Sprint(e.Kind, " ", e.Counts.State)) })

@@ -6,7 +6,7 @@ import (
 
 	"github.com/swiftrt/swiftrt/cow"
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/metadata"
 	"github.com/swiftrt/swiftrt/property"
@@ -40,7 +40,7 @@ func wantRefusals[T any](t *testing.T, kind error, value func() T) {
 }
 
 func TestPropertiesRefuseWhatTheyWouldLose(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		wantRefusals(t, metadata.ErrLayout, func() *registry { return new(registry) })
 		wantRefusals(t, metadata.ErrLayout, func() any { return new(registry) })
 		wantRefusals(t, metadata.ErrDeinit, func() socket { return socket{} })

@@ -16,7 +16,6 @@ import (
 
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/inspect"
-	"github.com/swiftrt/swiftrt/internal/checktest"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/weak"
 )
@@ -37,7 +36,7 @@ func (r *resource) Deinit() {
 func newResource() (resourceRef, error) { return heapobject.New(resource{}), nil }
 
 func TestMapDelete(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var m weak.Map[string, resource]
 		old, _ := m.LoadOrCreate("k", newResource)
 		m.Delete("k")
@@ -58,7 +57,7 @@ func TestMapDelete(t *testing.T) {
 }
 
 func TestMapCachesNoFailure(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var m weak.Map[float64, resource]
 		boom := errors.New("boom")
 		for _, key := range []float64{1, math.NaN()} {
@@ -94,7 +93,7 @@ func TestMapHoldsNoLockForAWatcher(t *testing.T) {
 }
 
 func TestMapAll(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		var m weak.Map[int, resource]
 		var held [4]resourceRef
 		deinits := 0

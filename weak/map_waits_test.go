@@ -16,7 +16,6 @@ import (
 
 	"github.com/swiftrt/swiftrt/heapobject"
 	"github.com/swiftrt/swiftrt/inspect"
-	"github.com/swiftrt/swiftrt/internal/checktest"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/once"
 	"github.com/swiftrt/swiftrt/weak"
@@ -30,7 +29,7 @@ func use[K comparable](m *weak.Map[K, resource], key K, create func() (resourceR
 
 // inBubble is checktest.Both in a bubble, where a hang fails the test.
 func inBubble(t *testing.T, f func(t *testing.T)) {
-	checktest.Both(t, func(t *testing.T) { synctest.Test(t, f) })
+	testutil.Both(t, inspect.Check, func(t *testing.T) { synctest.Test(t, f) })
 }
 
 // The places where an object's teardown can run a user's code.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/swiftrt/swiftrt/heapobject"
-	"github.com/swiftrt/swiftrt/internal/checktest"
+	"github.com/swiftrt/swiftrt/inspect"
 	"github.com/swiftrt/swiftrt/internal/testutil"
 	"github.com/swiftrt/swiftrt/refcount"
 	"github.com/swiftrt/swiftrt/weak"
@@ -21,7 +21,7 @@ func (v *value) Deinit() {
 }
 
 func TestWithGivesItsCountBackOnAPanic(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		r := heapobject.New(value{})
 		defer r.Release()
 		w, u := weak.Make(r), weak.MakeUnowned(r)
@@ -57,7 +57,7 @@ func TestWeakNeverReachesASuccessor(t *testing.T) {
 }
 
 func TestMisuse(t *testing.T) {
-	checktest.Both(t, func(t *testing.T) {
+	testutil.Both(t, inspect.Check, func(t *testing.T) {
 		r := heapobject.New(value{})
 		w, u := weak.Make(r), weak.MakeUnowned(r)
 		wCopy, uCopy := w, u

@@ -36,3 +36,14 @@ func Steady(t *testing.T) {
 		runtime.GOMAXPROCS(procs)
 	})
 }
+
+// Both runs f twice: as programs run, on the fast paths, and under check, which finds leaks
+// but takes none of them. check is inspect.Check, which this package cannot import, since
+// the packages below inspect use it in their own tests.
+func Both[TB any](t *testing.T, check func(TB), f func(t *testing.T)) {
+	t.Run("plain", f)
+	t.Run("checked", func(t *testing.T) {
+		check(any(t).(TB))
+		f(t)
+	})
+}

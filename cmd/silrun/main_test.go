@@ -47,6 +47,11 @@ func TestStatuses(t *testing.T) {
 	expect(t, finished, "usage", "-h")
 	expect(t, badInput, "usage")
 	expect(t, badInput, "-fast", "-fast", lesson)
+	expect(t, finished, "", "-follow", "Person", lesson)
+	expect(t, finished, "", "-follow", "School", root+"examples/lessons/static.sil")
+	if out := expect(t, badInput, `cannot follow "upil"`, "-follow", "upil", lesson); out != "" {
+		t.Errorf("the program ran, and printed %q", out)
+	}
 	expect(t, badInput, "absent.sil", "absent.sil")
 	expect(t, badInput, "notes.txt:1: this is not SIL", write(t, "notes.txt", "milk"))
 	expect(t, badInput, "unknown instruction alloc_reef", write(t, "x.sil", strings.ReplaceAll(text, "alloc_ref", "alloc_reef")))

@@ -11,6 +11,7 @@ package interp
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 
 	"github.com/swiftrt/swiftrt/sil"
@@ -27,6 +28,7 @@ type Options struct {
 	// arrays that carry the arguments of print and the like, unless TraceAll is set.
 	Trace, TraceAll bool
 	// Follow, if it is set, limits the trace to one class with its subclasses and statics.
+	// A name that the program lacks is an error.
 	Follow string
 
 	// Leaks makes Run look for objects that outlive the program.
@@ -44,9 +46,12 @@ type Trap = vm.Trap
 // Run runs a module to its end. It returns the leaks if it was asked to and there are any.
 //
 // The error is a *[Trap] if the program traps, a *[sil.Error] if it needs something
-// that is not supported, or that of Stdout. Runs share nothing but the module, which
-// they do not change.
+// that is not supported, or that of Stdout or of a bad Follow. Runs share nothing but
+// the module, which they do not change.
 func Run(module *sil.Module, options Options) (*Leaks, error) {
+	if options.Follow != "" && !canFollow(module, options.Follow) {
+		return nil, fmt.Errorf("cannot follow %q: %s has no class of that name, and no statics under it", options.Follow, module.File)
+	}
 	m := &vm.Machine{Module: module, Library: stdlib.New(), Stdout: cmp.Or(options.Stdout, io.Discard), Source: options.Source}
 	if options.Trace || options.TraceAll || options.Follow != "" {
 		m.Observe = func(e vm.Event) {

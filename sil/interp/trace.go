@@ -16,12 +16,23 @@ func (o *Options) shows(e vm.Event) bool {
 	case o.Follow == "":
 		return o.TraceAll || e.Object == nil || !e.Object.IsArguments()
 	case e.Object == nil:
-		return strings.HasPrefix(e.Variable, o.Follow+".")
+		return isStaticOf(e.Variable, o.Follow)
 	}
 	return e.Object.IsInstance() && slices.ContainsFunc(e.Object.Type.Ancestry(), func(t *vm.Type) bool {
-		name, _, _ := strings.Cut(t.String(), "<")
-		return name == o.Follow || t.String() == o.Follow
+		return isCalled(t.Path(), o.Follow) || t.String() == o.Follow
 	})
+}
+
+// isCalled reports whether a path such as "Outer.Inner" ends with a name.
+func isCalled(path, name string) bool { return strings.HasSuffix("."+path, "."+name) }
+
+func isStaticOf(variable, name string) bool { return strings.Contains("."+variable, "."+name+".") }
+
+// canFollow reports whether a name is that of one of the module's classes, or of a type with statics.
+func canFollow(module *sil.Module, name string) bool {
+	class, _, _ := strings.Cut(name, "<")
+	return slices.ContainsFunc(module.VTables, func(t *sil.Table) bool { return isCalled(t.Type.Path(), class) }) ||
+		slices.ContainsFunc(module.Globals, func(g *sil.Global) bool { return isStaticOf(strings.TrimPrefix(g.Demangled, "static "), name) })
 }
 
 // traceLine returns a line such as "  main.swift:9  swift_retain  Teacher#1  strong=2 unowned=1 weak=1".

@@ -168,6 +168,9 @@ func (t *Type) Ancestry() (types []*Type) {
 	return types
 }
 
+// Path returns the name of a declared type, with the types around it and no generic arguments.
+func (t *Type) Path() string { return t.nominal.Name }
+
 // String returns the name that Swift prints for the type.
 func (t *Type) String() string { return t.Name(false) }
 

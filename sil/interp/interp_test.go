@@ -139,6 +139,9 @@ func TestRefusals(t *testing.T) {
 	for _, test := range []struct{ name, text, want string }{
 		{"function", recorded(t, "limits/any_hashable"), "unknown function AnyHashable.init"},
 		{"accent", recorded(t, "limits/accent"), "beyond Latin-1"},
+		{"accent in a prefix", recorded(t, "limits/accent_hasPrefix"), "beyond Latin-1"},
+		{"accent in a suffix", recorded(t, "limits/accent_hasSuffix"), "beyond Latin-1"},
+		{"accent in a part", recorded(t, "limits/accent_contains"), "beyond Latin-1"},
 		{"instruction", recorded(t, "limits/key_path"), "unknown instruction keypath"},
 		{"growing type", recorded(t, "limits/growing_type"), "past the limit"},
 		{"renamed function", strings.ReplaceAll(index, "27_allocateUninitializedArray", "7unknown"), "$ss7unknown"},

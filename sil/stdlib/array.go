@@ -44,7 +44,7 @@ var arrays = family{
 	"init(_:)":               collect,
 	"init(arrayLiteral:)":    collect,
 	"init(repeating:count:)": repeated,
-	"subscript.modify":       func(c *call) value { return value{P: elementAddress(c, 0)} },
+	"subscript.modify":       modifyElements,
 	"subscript.setter": func(c *call) value {
 		if c.Types[1].Library != "Int" {
 			return replaceSubrange(c, 1, 0)
@@ -81,27 +81,61 @@ func repeated(c *call) value {
 
 func selfStorage(c *call) *vm.Object {
 	address, t := c.Inout()
-	if t.Library != "Array" {
+	if t.Library == "Array" {
+		return unique(c.Machine, address, t)
+	}
+	if t.Library != "ArraySlice" {
 		c.Unsupported()
 	}
-	return unique(c.Machine, address, t)
+	slice := vm.Cells(address, 3)
+	shared := slice[0].P
+	storage := unique(c.Machine, &slice[0], c.LibraryType("Array", t.Arguments...))
+	if storage != shared { // a copy keeps the indices, but owns only the slice's elements
+		for i := range storage.Fields {
+			if int64(i) < slice[1].N || int64(i) >= slice[2].N {
+				c.Assign(&storage.Fields[i], value{})
+			}
+		}
+	}
+	return storage
+}
+
+// selfElements returns the elements of an array or of its slice, to be changed in place, and the index of the first.
+func selfElements(c *call) (all []value, start int64) {
+	all = selfStorage(c).Fields
+	if address, t := c.Inout(); t.Library == "ArraySlice" {
+		start = address.Field(1).N
+		all = all[start:address.Field(2).N]
+	}
+	return all, start
+}
+
+// modifyElements lends an element, or a slice that replaces its range when the access ends.
+func modifyElements(c *call) value {
+	if c.Types[0].Library == "Int" {
+		return value{P: elementAddress(c, 0)}
+	}
+	w := selfView(c)
+	from, to := w.span(c.Args[0], c.Types[0])
+	slice := c.Hold(w.slice(from, to))
+	c.Finally = func() { selfView(c).replace(from, to, owned(c, vm.Load(slice), c.Result)...) }
+	return value{P: slice}
 }
 
 // elementAddress returns the address of the element that an argument is the index of.
 func elementAddress(c *call, argument int) *value {
-	all, i := selfStorage(c).Fields, c.Args[argument]
-	if i.P != nil {
-		c.Unsupported()
-	}
-	if i.N < 0 || i.N >= int64(len(all)) {
+	all, start := selfElements(c)
+	i := c.Args[argument].N - start
+	if i < 0 || i >= int64(len(all)) {
 		fatal(c, "Index out of range")
 	}
-	return &all[i.N]
+	return &all[i]
 }
 
 func inPlace(reorder func(*call, []value)) vm.Native {
 	return func(c *call) value {
-		reorder(c, selfStorage(c).Fields)
+		all, _ := selfElements(c)
+		reorder(c, all)
 		return value{}
 	}
 }
@@ -115,41 +149,45 @@ var mutations = family{
 	"insert(contentsOf:at:)": onView(func(c *call, w view) value {
 		return w.replace(c.Args[1].N, c.Args[1].N, contents(c, 0)...)
 	}),
-	"replaceSubrange(_:with:)": func(c *call) value { return replaceSubrange(c, 0, 1) },
-	"removeSubrange(_:)":       onView(func(c *call, w view) value { return w.replace(w.span(c.Args[0], c.Types[0])) }),
-	"remove(at:)":              onView(func(c *call, w view) value { return w.remove(w.checked(c.Args[0].N)) }),
-	"removeFirst()":            onView(func(_ *call, w view) value { return w.nonEmpty("first").remove(w.start) }),
-	"removeLast()":             onView(func(_ *call, w view) value { return w.nonEmpty("last").remove(w.move(w.v, w.end, -1)) }),
-	"removeFirst(_:)":          onView(func(c *call, w view) value { return w.replace(w.start, w.index(w.start, length(c)).N) }),
-	"removeLast(_:)":           onView(func(c *call, w view) value { return w.replace(w.index(w.end, -length(c)).N, w.end) }),
-	"popLast()": onView(func(_ *call, w view) value {
-		if w.start == w.end {
-			return vm.None
-		}
-		return vm.Some(w.remove(w.move(w.v, w.end, -1)))
-	}),
+	"replaceSubrange(_:with:)":    func(c *call) value { return replaceSubrange(c, 0, 1) },
+	"removeSubrange(_:)":          onView(func(c *call, w view) value { return w.replace(w.span(c.Args[0], c.Types[0])) }),
+	"remove(at:)":                 onView(func(c *call, w view) value { return w.remove(w.checked(c.Args[0].N)) }),
+	"removeFirst()":               onView(func(_ *call, w view) value { return w.nonEmpty("first").pop(1) }),
+	"removeLast()":                onView(func(_ *call, w view) value { return w.nonEmpty("last").pop(-1) }),
+	"removeFirst(_:)":             onView(func(c *call, w view) value { return w.keep(w.index(w.start, length(c)).N, w.end) }),
+	"removeLast(_:)":              onView(func(c *call, w view) value { return w.keep(w.start, w.index(w.end, -length(c)).N) }),
+	"popFirst()":                  onView(func(_ *call, w view) value { return optional(w.pop(1), w.start != w.end) }),
+	"popLast()":                   onView(func(_ *call, w view) value { return optional(w.pop(-1), w.start != w.end) }),
 	"removeAll(keepingCapacity:)": removeAll,
 	"removeAll(where:)":           removeWhere,
 	"+": func(c *call) value {
 		return newList(c).addAll(walk(c, c.Args[0], c.Types[0])).addAll(walk(c, c.Args[1], c.Types[1])).result()
 	},
 	"+=": func(c *call) value {
-		added := contents(c, 1)
-		if c.Types[0].Library != "Array" {
+		address, t, added := c.Args[0].Address(), c.Types[0], contents(c, 1)
+		if isText(t) {
+			_, end := shapeOf(c.Machine, t).bounds(*address)
+			return replaceText(address, t, end, end, text(joinTexts(added)))
+		}
+		if t.Library != "Array" {
 			return c.Unsupported()
 		}
-		storage := unique(c.Machine, c.Args[0].Address(), c.Types[0])
+		storage := unique(c.Machine, address, t)
 		storage.Fields = append(storage.Fields, added...)
 		return value{}
 	},
 }
 
 // contents returns the elements of an argument, owned.
-func contents(c *call, argument int) (all []value) {
+func contents(c *call, argument int) []value {
 	if isText(c.Types[argument]) && isText(c.Types[len(c.Types)-1]) {
 		return []value{c.Args[argument]}
 	}
-	for x := range walk(c, c.Args[argument], c.Types[argument]) {
+	return owned(c, c.Args[argument], c.Types[argument])
+}
+
+func owned(c *call, sequence value, t *vm.Type) (all []value) {
+	for x := range walk(c, sequence, t) {
 		all = append(all, c.Retain(x))
 	}
 	return all
@@ -173,21 +211,51 @@ func (w view) replace(from, to int64, with ...value) value {
 	if from < w.start || to > w.end {
 		fatal(w.c, "Array index is out of range")
 	}
-	if address, _ := w.c.Inout(); w.t.Library == "String" {
-		rest := text(w.v)[to>>indexShift:]
-		if from != w.end {
-			*address = newText(text(w.v)[:from>>indexShift])
-		}
-		appendText(address, text(joinTexts(with))+rest)
-		return value{}
+	address, _ := w.c.Inout()
+	if isText(w.t) {
+		return replaceText(address, w.t, from, to, text(joinTexts(with)))
 	}
 	storage := selfStorage(w.c)
+	if isSlice(w.t) {
+		vm.Cells(address, 3)[2].N += int64(len(with)) - (to - from)
+	}
 	removed := slices.Clone(storage.Fields[from:to])
 	storage.Fields = slices.Replace(storage.Fields, int(from), int(to), with...)
 	for _, x := range removed {
 		w.c.Release(x)
 	}
 	return value{}
+}
+
+// keep drops the elements of self before one index or from another on. A slice only moves its bounds.
+func (w view) keep(from, to int64) value {
+	switch address, _ := w.c.Inout(); {
+	case isSlice(w.t):
+		w.checkSpan(from, to)
+		vm.Cells(address, 3)[1].N, vm.Cells(address, 3)[2].N = from, to
+		return value{}
+	case from != w.start:
+		return w.replace(w.start, from)
+	}
+	return w.replace(to, w.end)
+}
+
+// pop removes the first element if by is 1, and the last if it is -1. It returns it owned, if there is one.
+func (w view) pop(by int64) value {
+	if w.start == w.end {
+		return value{}
+	}
+	i, from, to := w.start, w.move(w.v, w.start, 1), w.end
+	if by < 0 {
+		i = w.move(w.v, w.end, -1)
+		from, to = w.start, i
+	}
+	if !isSlice(w.t) {
+		return w.remove(i)
+	}
+	x := w.at(w.v, i)
+	w.keep(from, to)
+	return x
 }
 
 // remove returns the element at an index, owned, and closes the gap.
@@ -222,14 +290,15 @@ func removeWhere(c *call) value {
 		*address = joinTexts(slices.DeleteFunc(slices.Collect(walkSelf(c)), func(x value) bool { return passes(c, x) }))
 		return value{}
 	}
-	all, kept := selfStorage(c).Fields, 0
+	all, start := selfElements(c)
+	kept := 0
 	for i := range all {
 		if !passes(c, vm.Load(&all[i])) {
 			all[kept], all[i] = all[i], all[kept]
 			kept++
 		}
 	}
-	return selfView(c).replace(int64(kept), int64(len(all)))
+	return selfView(c).replace(start+int64(kept), start+int64(len(all)))
 }
 
 // globals holds the free functions about collections and variables.

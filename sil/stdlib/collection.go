@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"github.com/swiftrt/swiftrt/sil/vm"
@@ -215,7 +214,9 @@ func (w view) span(r value, t *vm.Type) (from, to int64) {
 	case "PartialRangeThrough":
 		to = w.index(r.Field(0).N, 1).N
 	default:
-		w.c.Unsupported()
+		if t.Kind != vm.FunctionKind { // as the "..." of all[...] is
+			w.c.Unsupported()
+		}
 	}
 	return from, to
 }
@@ -226,14 +227,19 @@ func (w view) checkSpan(from, to int64) {
 	}
 }
 
+// isSlice reports whether a type's values are tuples of a base collection and two of its indices.
+func isSlice(t *vm.Type) bool {
+	return t.Library == "ArraySlice" || t.Library == "Substring" || t.Library == "Slice"
+}
+
 // slice returns a part of the collection, owned, which shares its storage.
 func (w view) slice(from, to int64) value {
 	w.checkSpan(from, to)
 	base := w.v
-	switch w.t.Library {
-	case "Range":
+	switch {
+	case w.t.Library == "Range":
 		return vm.Tuple(w.at(w.v, from), w.at(w.v, to))
-	case "ArraySlice", "Substring", "Slice":
+	case isSlice(w.t):
 		base = base.Field(0)
 	}
 	if result := w.c.Result; result.Library == "Array" && result.Arguments[0] == w.element { // as a mere Sequence gives it
@@ -262,15 +268,28 @@ func (w view) split(separator, options int) value {
 		if c.Types[separator].Kind == vm.FunctionKind {
 			return c.Invoke(c.Args[separator], x).N != 0
 		}
-		if c.Types[separator] != w.element && (!isText(w.t) || stepCharacter(c.Args[separator], 0, 1) != endOfText(c.Args[separator])) {
-			c.Unsupported()
-		}
 		return equal(c, x, c.Args[separator], w.element)
 	}
-	for from := w.start; from != math.MinInt64; {
-		to, next := w.end, int64(math.MinInt64)
-		if found := w.find(from, 1, false, isSeparator); splits > 0 && !found.IsNone() {
-			to, next = found.N, w.move(w.v, found.N, 1)
+	search := func(from int64) (to, next int64, ok bool) {
+		if t := c.Types[separator]; t != w.element && t.Kind != vm.FunctionKind {
+			if !isText(w.t) || !isText(t) || text(c.Args[separator]) == "" {
+				c.Unsupported()
+			}
+			to, next = findText(c, w.v, from-w.start)
+			return w.start + to, w.start + next, next >= 0
+		}
+		if found := w.find(from, 1, false, isSeparator); !found.IsNone() {
+			return found.N, w.move(w.v, found.N, 1), true
+		}
+		return 0, 0, false
+	}
+	for from, more := w.start, true; more; {
+		var to, next int64
+		if more = splits > 0; more {
+			to, next, more = search(from)
+		}
+		if !more {
+			to = w.end
 		}
 		if from != to || !omitEmpty {
 			out.add(w.slice(from, to))

@@ -23,6 +23,27 @@ var comparing = family{
 	"_rawHashValue(seed:)": hashValue,
 }
 
+// strideables holds the comparisons that Strideable gives a type, by its distance(to:).
+var strideables = family{"<": byDistance(less), "==": byDistance(equal)}
+
+func byDistance(compare func(c *call, x, y value, t *vm.Type) bool) vm.Native {
+	return func(c *call) value {
+		x, y, t := sides(c)
+		if t.Library == "" {
+			x, y, t = value{}, distance(c.Machine, x, y, t), c.Associated(t, "Stride")
+		}
+		return vm.Bool(compare(c, x, y, t))
+	}
+}
+
+// distance is distance(to:) of one of the program's types, whose Stride must be a number of the library.
+func distance(m *vm.Machine, from, to value, t *vm.Type) value {
+	if numberOf(m.Associated(t, "Stride")).width == 0 {
+		m.Refuse("unsupported Stride of %v", t)
+	}
+	return m.Invoke(required(m, t, "Strideable", "distance"), to, from)
+}
+
 // rawValue returns the raw value of v and its type, if the running function is RawRepresentable's
 // default for one of the program's types. Otherwise it returns v.
 func rawValue(c *call, v value, t *vm.Type) (value, *vm.Type) {
@@ -90,7 +111,7 @@ func equal(c *call, x, y value, t *vm.Type) bool {
 	case n.width != 0:
 		return x.Float() == y.Float()
 	case isText(t):
-		return compareTexts(c.Machine, x, y) == 0
+		return equalTexts(c.Machine, x, y)
 	case t.Library == "ObjectIdentifier" || t.Kind == vm.MetatypeKind:
 		return x.P == y.P
 	case t.IsOptional() && (x.IsNone() || y.IsNone()):

@@ -12,20 +12,28 @@ import (
 var output = family{
 	"print(_:separator:terminator:)":      printer(false),
 	"debugPrint(_:separator:terminator:)": printer(true),
-	"_typeName(_:qualified:)":             func(c *call) value { return newText(c.Args[0].P.(*vm.Type).Name(c.Args[1].N != 0)) },
-	"setvbuf":                             nothing, "fflush": nothing,
+	"print(_:separator:terminator:to:)":   printer(false), "debugPrint(_:separator:terminator:to:)": printer(true),
+	"_typeName(_:qualified:)": func(c *call) value { return newText(c.Args[0].P.(*vm.Type).Name(c.Args[1].N != 0)) },
+	"setvbuf":                 nothing, "fflush": nothing,
 }
 
 // printer writes each item as soon as it has its description, which may print too.
 func printer(debug bool) vm.Native {
 	return func(c *call) value {
+		write := c.Print
+		if len(c.Args) > 3 { // "to:" a stream, which must be a string
+			if c.Types[3].Library != "String" {
+				c.Unsupported()
+			}
+			write = func(s string) { appendText(c.Args[3].Address(), s) }
+		}
 		for i, item := range elements(c.Args[0]) {
 			if i > 0 {
-				c.Print(text(c.Args[1]))
+				write(text(c.Args[1]))
 			}
-			c.Print(describe(c.Machine, item, c.Types[0].Arguments[0], debug))
+			write(describe(c.Machine, item, c.Types[0].Arguments[0], debug))
 		}
-		c.Print(text(c.Args[2]))
+		write(text(c.Args[2]))
 		return value{}
 	}
 }

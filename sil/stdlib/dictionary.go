@@ -133,8 +133,8 @@ var dictionaries = family{
 	},
 	"subscript": func(c *call) value {
 		self, t := c.Self()
-		if c.Types[0] != t.Arguments[0] {
-			return c.Unsupported()
+		if len(c.Args) == 2 && !c.Result.IsOptional() { // by an index, which is an Int here as a key may be
+			return subscript(c)
 		}
 		switch place, hasDefault := lookUp(c, self, t, c.Args[0]), len(c.Args) == 3; {
 		case place >= 0 && hasDefault:
@@ -153,6 +153,10 @@ var dictionaries = family{
 		}
 		c.Release(exchange(c, c.Args[1], v))
 		return value{}
+	},
+	"index(forKey:)": func(c *call) value {
+		place := lookUp(c, c.Args[1], c.Types[1], c.Args[0])
+		return optional(vm.Int(place/2), place >= 0)
 	},
 	"subscript.modify":       modifyValue,
 	"updateValue(_:forKey:)": func(c *call) value { return exchange(c, c.Args[1], vm.Some(c.Take(0))) },

@@ -27,7 +27,7 @@ type (
 )
 
 var (
-	numberOwner     = regexp.MustCompile(`^(U?Int\d*|Double|Float|\w*(Integer|FloatingPoint|Numeric)|Strideable)$`)
+	numberOwner     = regexp.MustCompile(`^(U?Int\d*|Double|Float|\w*(Integer|FloatingPoint|Numeric))$`)
 	collectionOwner = regexp.MustCompile(`^(\w*(Collection|Sequence|Iterator|Array|Slice|Range|Indices)|Array\w+|_ArrayProtocol|Repeated|Stride\w+|\w*Range\w+|(String|Dictionary)\.[UKVI]\w+)(\.Iterator)?$`)
 )
 
@@ -50,12 +50,16 @@ func familiesOf(owner string) []family {
 		return []family{{"init(dictionaryLiteral:)": first}, collections}
 	case "AdditiveArithmetic":
 		return []family{additive}
+	case "Strideable":
+		return []family{strideables, numbers, comparing}
 	case "AnyIterator":
 		return []family{closureIterators, sequences}
 	case "LazySequenceProtocol":
 		return []family{{"map(_:)": lazily, "filter(_:)": lazily}}
 	case "ObjectIdentifier", "Identifiable":
 		return []family{references, comparing}
+	case "Optional":
+		return []family{{"debugDescription": debugDescription}}
 	case "Bool":
 		return []family{booleans, comparing}
 	case "Equatable", "Comparable", "Hashable", "Hasher", "RawRepresentable", "String.Index":

@@ -240,7 +240,8 @@ func contains(c *call) value {
 	case strings.Contains(t.Library, "Range") && c.Types[0] == t.Arguments[0]:
 		return vm.Bool(inRange(c, self, t, c.Args[0]))
 	case isText(t) && isText(c.Types[0]) && c.Types[0].Library != "Character":
-		return vm.Bool(strings.Contains(composed(self), composed(c.Args[0])))
+		_, end := findText(c, self, 0)
+		return vm.Bool(end >= 0)
 	case c.Types[0] != elementType(c):
 		return c.Unsupported()
 	}

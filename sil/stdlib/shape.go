@@ -75,7 +75,7 @@ func newShape(m *vm.Machine, t *vm.Type) *shape {
 	case "Set", "Dictionary", "Dictionary.Keys", "Dictionary.Values":
 		return dictionaryShape(m, t)
 	case "Range", "ClosedRange", "PartialRangeFrom":
-		return rangeShape(t)
+		return rangeShape(m, t)
 	case "StrideTo", "StrideThrough":
 		return strideShape(t)
 	case "Substring":
@@ -168,8 +168,18 @@ func programShape(m *vm.Machine, t *vm.Type) *shape {
 }
 
 // rangeShape has a range's integers for its indices.
-func rangeShape(t *vm.Type) *shape {
+func rangeShape(m *vm.Machine, t *vm.Type) *shape {
 	n, name := numberOf(t.Arguments[0]), t.Library
+	if bound := t.Arguments[0]; bound.Library == "" && name != "PartialRangeFrom" { // walked as a mere sequence
+		return &shape{makeIterator: m.Retain, next: func(iterator *value) (value, bool) {
+			left := distance(m, iterator.Field(0), iterator.Field(1), bound).N - iterator.N
+			if left < 0 || left == 0 && name == "Range" {
+				return value{}, false
+			}
+			iterator.N++
+			return m.Invoke(required(m, bound, "Strideable", "advanced"), value{N: iterator.N - 1}, iterator.Field(0)), true
+		}}
+	}
 	if !n.integer {
 		return &shape{}
 	}

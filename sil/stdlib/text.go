@@ -54,6 +54,21 @@ func appendText(address *value, s string) {
 	*address = value{N: int64(buffer.Len()), P: buffer}
 }
 
+// replaceText puts s between two indices of the String or the Substring at an address.
+func replaceText(address *value, t *vm.Type, from, to int64, s string) value {
+	if t.Library == "Substring" {
+		slice := vm.Cells(address, 3)
+		slice[2].N += int64(len(s))<<indexShift - (to - from)
+		address = &slice[0]
+	}
+	old := text(*address)
+	if from != endOfText(*address) {
+		*address = newText(old[:from>>indexShift])
+	}
+	appendText(address, s+old[to>>indexShift:])
+	return value{}
+}
+
 func joinTexts(parts []value) (joined value) {
 	if len(parts) == 1 {
 		return newText(text(parts[0]))
@@ -150,13 +165,13 @@ var texts = family{
 	},
 	"+=": func(c *call) value {
 		if c.Types[0].Library != "String" {
-			return c.Unsupported()
+			return mutations["+="](c)
 		}
 		appendText(c.Args[0].Address(), text(c.Args[1]))
 		return value{}
 	},
-	"hasPrefix(_:)":  func(c *call) value { return vm.Bool(strings.HasPrefix(composed(c.Args[1]), composed(c.Args[0]))) },
-	"hasSuffix(_:)":  func(c *call) value { return vm.Bool(strings.HasSuffix(composed(c.Args[1]), composed(c.Args[0]))) },
+	"hasPrefix(_:)":  func(c *call) value { return vm.Bool(matchText(c, c.Args[1], 0, 1) >= 0) },
+	"hasSuffix(_:)":  func(c *call) value { return vm.Bool(matchText(c, c.Args[1], endOfText(c.Args[1]), -1) >= 0) },
 	"utf8":           func(c *call) value { return codeUnits(c, []byte(text(c.Args[0]))) },
 	"utf16":          func(c *call) value { return codeUnits(c, utf16.Encode([]rune(text(c.Args[0])))) },
 	"unicodeScalars": func(c *call) value { return codeUnits(c, []rune(text(c.Args[0]))) },
@@ -184,6 +199,10 @@ var characters = family{
 	"uppercased()": uppercased, "lowercased()": lowercased, "value": first, "unicodeScalars": texts["unicodeScalars"],
 	"isLetter": isIn(unicode.Letter), "isNumber": isIn(unicode.Number), "isWhitespace": isIn(unicode.White_Space),
 	"isUppercase": isIn(unicode.Upper), "isLowercase": isIn(unicode.Lower), "isPunctuation": isIn(unicode.Punct),
+	"isSymbol": isIn(unicode.Symbol),
+	"isNewline": func(c *call) value {
+		return vm.Bool(strings.ContainsRune("\n\v\f\r\u0085\u2028\u2029", firstScalar(c)))
+	},
 	"isASCII":    func(c *call) value { return vm.Bool(isASCII(c)) },
 	"asciiValue": func(c *call) value { return optional(vm.Int(int(firstScalar(c))), isASCII(c)) },
 	"wholeNumberValue": func(c *call) value {
@@ -220,26 +239,64 @@ var accents = func() *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }()
 
-func isDecomposed(s string) bool {
-	return strings.ContainsFunc(s, func(r rune) bool { return 0x300 <= r && r < 0x370 || 0x1160 <= r && r <= 0x11ff })
+// isAccent reports whether r is a combining accent, or a vowel or an ending of a Hangul syllable.
+func isAccent(r rune) bool {
+	return r >= 0x300 && (0x1160 <= r && r <= 0x11ff || unicode.Is(unicode.Inherited, r) && unicode.Is(unicode.Mn, r) && !unicode.Is(unicode.Variation_Selector, r))
 }
 
-// composed is text with the accents of Latin-1 joined to their letters.
-func composed(v value) string {
-	if isDecomposed(text(v)) {
-		return accents.Replace(text(v))
-	}
-	return text(v)
+// isRespelled reports whether r is an accent, or a second code for a letter, as the Ångström sign is.
+func isRespelled(r rune) bool {
+	return r >= 0x300 && (isAccent(r) || strings.ContainsRune("\u0374\u037e\u0387\u1f71\u1f73\u1f75\u1f77\u1f79\u1f7b\u1f7d\u2126\u212a\u212b", r) || 0xf900 <= r && r <= 0xfaff)
 }
 
 // normalised returns the form of a string that Swift compares and hashes. It refuses
 // one that would take Unicode's full tables.
 func normalised(m *vm.Machine, v value) string {
-	s := composed(v)
-	if isDecomposed(s) {
+	s := text(v)
+	if !strings.ContainsFunc(s, isRespelled) {
+		return s
+	}
+	if s = accents.Replace(s); strings.ContainsFunc(s, isRespelled) {
 		m.Refuse("comparing %+q needs Unicode normalisation beyond Latin-1, which is not supported", text(v))
 	}
 	return s
+}
+
+func equalTexts(m *vm.Machine, a, b value) bool {
+	onlyFirstHasAccent := func(a, b string) bool {
+		return utf8.RuneCountInString(b) == len(b) && strings.ContainsFunc(a, isAccent)
+	}
+	x, y := text(a), text(b)
+	return x == y || !onlyFirstHasAccent(x, y) && !onlyFirstHasAccent(y, x) && compareTexts(m, a, b) == 0
+}
+
+// matchText compares the characters of the first argument with those of v, forwards or
+// backwards from an index. It returns the index where the match ends, or -1.
+func matchText(c *call, v value, i, by int64) int64 {
+	part := c.Args[0]
+	j, stop, limit := int64(0), endOfText(part), endOfText(v)
+	if by < 0 {
+		j, stop, limit = stop, 0, 0
+	}
+	take := func(v value, index *int64) value {
+		from := *index
+		*index = stepCharacter(v, from, by)
+		return newText(text(v)[min(from, *index)>>indexShift : max(from, *index)>>indexShift])
+	}
+	for j != stop {
+		if i == limit || !equalTexts(c.Machine, take(v, &i), take(part, &j)) {
+			return -1
+		}
+	}
+	return i
+}
+
+// findText returns the indices of the first argument's first occurrence in v from an index on. to is -1 if there is none.
+func findText(c *call, v value, from int64) (_, to int64) {
+	for to = matchText(c, v, from, 1); to < 0 && from < endOfText(v); to = matchText(c, v, from, 1) {
+		from = stepCharacter(v, from, 1)
+	}
+	return from, to
 }
 
 func compareTexts(m *vm.Machine, a, b value) int {

@@ -160,7 +160,7 @@ func (m *Machine) Conforms(t *Type, protocol string) bool {
 	}
 	if table, owner := t.conformance(protocol); table != nil {
 		return !slices.ContainsFunc(table.Conditions, func(c sil.Condition) bool {
-			return !m.Conforms(m.tableScope(table, owner.Arguments).resolve(c.Type), c.Protocol)
+			return !m.Conforms(m.tableScope(table, owner.Arguments).resolve(c.Type), m.fullProtocol(c.Protocol, func(string) bool { return false }))
 		})
 	}
 	if t.Library == "" || !m.refines(t.nominal, protocol, 0) {
@@ -171,17 +171,19 @@ func (m *Machine) Conforms(t *Type, protocol string) bool {
 }
 
 // refines reports whether a declaration inherits from a protocol, at any remove. Every class is an AnyObject.
-func (m *Machine) refines(n *nominal, protocol string, depth int) (found bool) {
+func (m *Machine) refines(n *nominal, protocol string, depth int) bool {
 	if n == nil || depth > sil.MaxNesting {
 		return false
 	}
 	if n.Name == protocol || protocol == "AnyObject" && n.Keyword == "class" {
 		return true
 	}
-	for _, inherited := range append(slices.Clip(n.Inherits), n.Aliased) {
-		inherited.Walk(func(t *sil.Type) {
-			found = found || t.Kind == sil.Named && m.refines((&scope{machine: m, inside: n}).find(t.Path()), protocol, depth+1)
-		})
+	var leads func(t *sil.Type) bool
+	leads = func(t *sil.Type) bool {
+		if t != nil && t.Kind == sil.Existential {
+			return slices.ContainsFunc(t.Arguments, leads)
+		}
+		return t != nil && t.Kind == sil.Named && m.refines((&scope{machine: m, inside: n}).find(t.Path()), protocol, depth+1)
 	}
-	return found
+	return leads(n.Aliased) || slices.ContainsFunc(n.Inherits, leads)
 }

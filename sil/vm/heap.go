@@ -376,7 +376,7 @@ func (m *Machine) Strong(v Value) Value {
 	switch v.P.(type) {
 	case *weakReference:
 		return m.loadWeak(v)
-	case *unownedReference:
+	case *unownedReference, *unmanaged:
 		return m.toStrong(v)
 	}
 	return m.Retain(v)

@@ -13,6 +13,7 @@ type typeTable struct {
 	libraryTypes map[string]*nominal
 	programTypes map[string]*nominal
 	locals       map[string][]*nominal
+	protocols    map[string][]string // the full names of the program's, by their last part
 	types        map[string]*Type
 	classes      map[string]*class
 	errors       *class // of the boxes of "any Error"
@@ -23,7 +24,7 @@ type typeTable struct {
 func (m *Machine) loadTypes() {
 	m.typeTable = typeTable{
 		libraryTypes: map[string]*nominal{}, programTypes: map[string]*nominal{}, locals: map[string][]*nominal{},
-		types: map[string]*Type{}, classes: map[string]*class{}, made: map[string]*int{},
+		types: map[string]*Type{}, classes: map[string]*class{}, made: map[string]*int{}, protocols: map[string][]string{},
 	}
 	library, err := sil.ParseDeclarations(m.Library.Declarations)
 	if err != nil {
@@ -36,12 +37,35 @@ func (m *Machine) loadTypes() {
 		m.tableScope(t, nil).nominal(t.Type.Path()).vtable = t
 	}
 	for _, t := range m.Module.WitnessTables {
-		m.tableScope(t, nil).declaration(t.Type).conformances[t.Protocol] = t
+		n := m.tableScope(t, nil).declaration(t.Type)
+		n.conformances[m.fullProtocol(t.Protocol, func(name string) bool {
+			if len(t.Entries) > 0 {
+				return t.Entries[0].Owner == name
+			}
+			return n.conformances[name] == nil && m.refines(n, name, 0)
+		})] = t
 	}
 	for _, t := range m.Module.Deinits {
 		deinit := m.Module.Function(t.Entries[0].Function)
 		m.tableScope(t, nil).declaration(deinit.Type.Arguments[0]).deinit = deinit
 	}
+}
+
+// fullProtocol returns the full name of a protocol, for a witness table leaves out the
+// type that it is nested in. Of several with that name, it takes the first that fits.
+func (m *Machine) fullProtocol(name string, fits func(string) bool) string {
+	candidates := m.protocols[name]
+	if len(candidates) == 0 {
+		return name
+	}
+	if m.libraryTypes[name] != nil && m.programTypes[name] == nil {
+		candidates = append(slices.Clip(candidates), name)
+	}
+	i := slices.IndexFunc(candidates, fits)
+	if i < 0 && len(candidates) > 1 {
+		m.Refuse("cannot tell apart the protocols %v in a witness table", candidates)
+	}
+	return candidates[max(i, 0)]
 }
 
 func newNominal(d sil.Declaration) *nominal {
@@ -63,6 +87,9 @@ func (m *Machine) declare(declarations map[string]*sil.Declaration, library bool
 			m.libraryTypes[name] = n
 		} else {
 			m.programTypes[name] = n
+		}
+		if last := name[strings.LastIndex(name, ".")+1:]; n.Keyword == "protocol" && !library {
+			m.protocols[last] = append(m.protocols[last], name)
 		}
 	}
 }

@@ -1,0 +1,1 @@
+print("\u{107}".contains("c\u{301}"))

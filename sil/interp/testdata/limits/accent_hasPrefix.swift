@@ -1,0 +1,1 @@
+print("\u{107}".hasPrefix("c\u{301}"))

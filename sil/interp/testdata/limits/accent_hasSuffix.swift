@@ -1,0 +1,1 @@
+print("\u{107}".hasSuffix("c\u{301}"))

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/swiftrt/swiftrt/cow"
+	"github.com/swiftrt/swiftrt/internal/race"
 )
 
 // A program is a port of one in swift/peer. It returns the number of its
@@ -50,6 +51,9 @@ func BenchmarkCopyOnWrite(b *testing.B) { timeProgram(b, copyOnWrite) }
 // wantSwift holds a program to the figures that its Swift original prints.
 func wantSwift(t *testing.T, program func() (int, int64), wantOps int, wantChecksum int64) {
 	t.Helper()
+	if testing.Short() || race.Enabled {
+		t.Skip("runs a million operations, all on one goroutine")
+	}
 	if ops, checksum := program(); ops != wantOps || checksum != wantChecksum {
 		t.Errorf("%d operations, checksum %d; want %d, %d", ops, checksum, wantOps, wantChecksum)
 	}

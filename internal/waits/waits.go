@@ -74,10 +74,20 @@ func (t *Task) Wait() {
 	if cycle := beginWait(self, t); cycle != nil {
 		panic(describe(cycle))
 	}
-	t.done.Wait()
+	t.block()
 	graph.Lock()
 	defer graph.Unlock()
 	delete(graph.waiting, self)
+}
+
+func (t *Task) block() {
+	// Outside a bubble, Go 1.26's Wait panics if the group is already done and belongs to one.
+	defer func() {
+		if t.finished.Load() {
+			_ = recover()
+		}
+	}()
+	t.done.Wait()
 }
 
 // beginWait records that the goroutine self waits for t, or else returns the tasks

@@ -71,6 +71,8 @@ type Layout struct {
 	Dynamic bool  // a value can hide more in interfaces, so [Layout.Check] must see it
 	Err     error // why the type is refused; Fields then leaves out the part at fault
 	place
+
+	probed *Layout // of a whole value that is Dynamic: the layout that it would have if it were owned
 }
 
 var layouts sync.Map // place to *Layout
@@ -87,6 +89,9 @@ func (p place) layout() *Layout {
 	l.Err, l.Dynamic = b.err, p.finds(place.isOpenInterface)
 	if err := p.checkDeinits(where, map[place]bool{}); err != nil {
 		l.Err = err
+	}
+	if l.Dynamic && p.rule == whole {
+		l.probed = place{p.Type, owned, true}.layout()
 	}
 	first, _ := layouts.LoadOrStore(p, l)
 	return first.(*Layout)

@@ -101,8 +101,10 @@ func (w *Walker) enter(f *Field, p unsafe.Pointer) {
 		w.stack = append(w.stack, run{layout: f.Elem, base: p, left: f.Type.Len()})
 		return
 	}
+	if isNil(p) {
+		return
+	}
 	switch v := reflect.NewAt(f.Type, p).Elem(); {
-	case v.IsNil():
 	case f.Kind == Interface:
 		w.enterInterface(f, v)
 	case w.hasSeen(f, v):
@@ -124,6 +126,10 @@ func (w *Walker) enter(f *Field, p unsafe.Pointer) {
 		w.stack = append(w.stack, run{layout: f.Elem, base: v.UnsafePointer(), left: v.Len()})
 	}
 }
+
+// isNil reports whether the word, slice, map, pointer or interface at p is nil. Each starts
+// with a pointer that tells.
+func isNil(p unsafe.Pointer) bool { return *(*unsafe.Pointer)(p) == nil }
 
 // hasSeen notes a container that could lead back to itself, and reports whether it has.
 func (w *Walker) hasSeen(f *Field, v reflect.Value) bool {
@@ -199,13 +205,13 @@ func (w *Walker) enterMap(f *Field, v reflect.Value) {
 // lost. That covers an interface behind a slice, a map or a pointer where no tag can go,
 // which is looked at only here, and never by a copy or a teardown: others may share it.
 func (l *Layout) Check(p unsafe.Pointer) error {
-	if l.Err != nil || !l.Dynamic {
+	if l.Err != nil || !l.Dynamic || l.probed.isShallow(p) {
 		return l.Err
 	}
 	lost := 0
 	count := func(l *Layout, sign int) error {
 		w := Walker{Visit: func(_ Kind, word unsafe.Pointer) {
-			if *(*unsafe.Pointer)(word) != nil { // every word starts with its pointer
+			if !isNil(word) {
 				lost += sign
 			}
 		}}
@@ -214,7 +220,7 @@ func (l *Layout) Check(p unsafe.Pointer) error {
 	if err := count(l, -1); err != nil {
 		return err
 	}
-	if err := count(place{l.Type, owned, true}.layout(), +1); err != nil {
+	if err := count(l.probed, +1); err != nil {
 		return err
 	}
 	if lost > 0 {
@@ -222,4 +228,28 @@ func (l *Layout) Check(p unsafe.Pointer) error {
 			`tagged arc:"owned" to release them with their holder, or arc:"-" if something else owns them`)
 	}
 	return nil
+}
+
+// isShallow reports whether each container in the value at p is nil, or an interface whose
+// value has no container and nothing to refuse. That spares most values Check's two walks.
+func (l *Layout) isShallow(p unsafe.Pointer) bool {
+	for i := range l.Fields {
+		f := &l.Fields[i]
+		switch at := unsafe.Add(p, f.Offset); {
+		case f.Kind == Array:
+			for n := range uintptr(f.Type.Len()) {
+				if !f.Elem.isShallow(unsafe.Add(at, n*f.Elem.Size)) {
+					return false
+				}
+			}
+		case f.Kind <= Unowned || isNil(at):
+		case f.Kind != Interface:
+			return false
+		default:
+			if inside := f.Inside(at); !inside.Flat || inside.Dynamic || inside.Err != nil {
+				return false
+			}
+		}
+	}
+	return true
 }
